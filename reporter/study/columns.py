@@ -1,0 +1,106 @@
+"""Merges what the study states about each column with what its values show. What is stated wins."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from reporter.errors import InputError, quoted
+from reporter.study.gaps import find_absences
+from reporter.study.grades import grade_order
+from reporter.study.roles import Verdict, judge
+from reporter.study.schema import Column, Study
+from reporter.table.numbers import number_text
+from reporter.table.types import Kind, Table, name_key
+
+COPY_CHECK_ROWS = 200_000
+
+
+def kinds_for_roles(columns: Mapping[str, Column], table: Table) -> dict[str, Kind]:
+    """The columns that their role needs read as another kind."""
+    kinds: dict[str, Kind] = {}
+    for name, column in columns.items():
+        kind = table.spellings[name].kind
+        # Words among numbers were read as missing, but are levels like any other in a category.
+        has_words = name in table.originals and any(note.column == name and note.unreadable for note in table.notes)
+        if column.role == "numeric" and kind in ("words", "date"):
+            kinds[name] = "number"
+        elif column.role == "date" and kind != "date":
+            kinds[name] = "date"
+        elif kind != "words" and (
+            column.role == "text"
+            or (column.role in ("categorical", "ordinal", "identifier", "group") and (has_words or kind != "number"))
+        ):
+            kinds[name] = "words"
+    return kinds
+
+
+def _present_levels(column: pd.Series) -> list[str]:
+    values = column.dropna().unique()
+    return [number_text(float(value)) for value in sorted(values)] if column.dtype.kind == "f" else list(values)
+
+
+def _ordinal_levels(name: str, stated: Column, column: pd.Series) -> tuple[str, ...]:
+    present = _present_levels(column)
+    levels = stated.levels or (tuple(present) if column.dtype.kind == "f" else grade_order(present))
+    if not levels:
+        raise InputError(f"{quoted([name])} is ordinal, so it needs `levels`: {quoted(present)}, lowest first.")
+    known = set(map(name_key, levels))
+    if unlisted := [level for level in present if name_key(level) not in known]:
+        raise InputError(
+            f"{quoted([name])} holds {quoted(unlisted)}, which its `levels` do not list. Add them in order."
+        )
+    return levels
+
+
+def _stated_verdict(name: str, stated: Column, study: Study, inferred: Verdict) -> Verdict:
+    if stated.available is False:
+        return Verdict("dropped", "Not available at prediction time")
+    implied = "ordinal" if stated.levels else {study.identifier: "identifier", study.split.group: "group"}.get(name)
+    role = stated.role or implied
+    if study.table.keep and name not in study.table.keep and role not in ("identifier", "group"):
+        return Verdict("dropped", "Not among the columns to keep")
+    return inferred if role in (None, inferred.role) else Verdict(role, "Stated in the study")  # type: ignore[arg-type]
+
+
+def _distinct_rows(frame: pd.DataFrame) -> int:
+    """Exact on a small table, and an upper bound on a large one, where a few copies mislead no rule."""
+    if len(frame) > COPY_CHECK_ROWS:
+        return len(frame)
+    return int(pd.util.hash_pandas_object(frame, index=False).nunique())
+
+
+def decide_columns(
+    study: Study, table: Table, codes: Mapping[str, tuple[float, ...]]
+) -> tuple[dict[str, Column], dict[str, str]]:
+    """Every column but the target, with its role and rules, and the reason for each."""
+    frame = table.frame.drop(columns=study.target.name)
+    stated = {name: study.columns.get(name, Column()) for name in frame.columns}
+    # Three columns of few values have few distinct rows by nature, and that makes none of them an identifier.
+    rows = max(_distinct_rows(frame), len(frame) // 2)
+    inferred = {name: judge(name, column, table.spellings[name], rows) for name, column in frame.items()}
+    verdicts = {name: _stated_verdict(name, stated[name], study, inferred[name]) for name in stated}
+    described = [name for name, verdict in verdicts.items() if verdict.role in ("categorical", "ordinal")]
+    amounts = [name for name, verdict in verdicts.items() if verdict.role == "numeric"]
+    absences = find_absences(frame, described, amounts)
+    columns, reasons = {}, {}
+    for name, (role, reason) in verdicts.items():
+        column = stated[name]
+        amount = column.absent_when_zero or (None if column.missing else absences.get(name))
+        if amount and frame[amount].dtype.kind != "f":
+            raise InputError(
+                f"`absent_when_zero` of {quoted([name])} must name numbers, and {quoted([amount])} holds none."
+            )
+        if (
+            amount
+            and inferred[name].role == "ordinal"
+            and column.role in (None, "categorical")
+            and role != "dropped"
+            and not column.levels
+        ):
+            role, reason = "categorical", "Grades, kept as categories because absence is one of the levels"
+        if amount and amount == absences.get(name):
+            reason += f"; its gaps coincide with the zeros of {quoted([amount])}"
+        levels = _ordinal_levels(name, column, frame[name]) if role == "ordinal" else ()
+        decided = {"role": role, "levels": levels, "absent_when_zero": amount, "missing_codes": codes.get(name)}
+        columns[name], reasons[name] = column.model_copy(update=decided), reason
+    return columns, reasons

@@ -1,0 +1,129 @@
+"""The study. `None` means "infer it"; a resolved study is the same object with the blanks filled."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+Role = Literal["numeric", "ordinal", "categorical", "date", "text", "identifier", "group", "dropped"]
+SplitMethod = Literal["stable", "random", "group", "time"]
+FEATURE_ROLES: tuple[Role, ...] = ("numeric", "ordinal", "categorical", "date", "text")
+Positive = Annotated[float, Field(gt=0)]
+Share = Annotated[float, Field(gt=0, le=1)]
+NotNegative = Annotated[float, Field(ge=0)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
+
+
+class TableSettings(Section):
+    path: str | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+    delimiter: Annotated[str, Field(pattern=r"^[\t !#-~]$")] | None = None
+    header: bool | None = None
+    names: tuple[str, ...] = ()
+    missing: tuple[str, ...] = ()
+    decimal: Literal[".", ","] | None = None
+    day_first: bool | None = None
+    keep: tuple[str, ...] = ()
+    drop_incomplete: Literal["any column"] | bool = False
+
+
+class Target(Section):
+    name: str
+    label: str | None = None
+    unit: str | None = None
+    true_zero: bool | None = None
+    transform: Literal["auto", "none", "log", "log1p"] = "auto"
+    acceptable_error: Positive | None = None
+    missing_codes: tuple[float, ...] | None = None
+
+
+class Column(Section):
+    role: Role | None = None
+    meaning: str | None = None
+    available: bool | None = None
+    levels: tuple[str, ...] = ()
+    missing: Literal["unknown", "absent"] | None = None
+    absent_when_zero: str | None = None
+    missing_codes: tuple[float, ...] | None = None
+    assumption: str | None = None
+    allow_leak: bool = False
+
+    @model_validator(mode="after")
+    def _one_missing_rule(self) -> Self:
+        if self.missing and self.absent_when_zero:
+            raise ValueError("give either `missing` or `absent_when_zero`, not both")
+        if len({level.strip().casefold() for level in self.levels}) < len(self.levels):
+            raise ValueError("`levels` names a level twice")
+        return self
+
+
+class SplitSettings(Section):
+    method: SplitMethod | None = None
+    test_share: Annotated[float, Field(ge=0, le=0.9)] = 0.2
+    seed: Annotated[int, Field(ge=0, lt=2**31)] = 0
+    folds: Annotated[int, Field(ge=2, le=100)] | None = None
+    shuffle: bool = True
+    group: str | None = None
+    time: str | None = None
+
+
+class BoostingGrid(Section):
+    """Lists of values under XGBoost's own names. What is left out takes XGBoost's default."""
+
+    n_estimators: tuple[Annotated[int, Field(ge=1, le=20_000)], ...] = ()
+    max_depth: tuple[Annotated[int, Field(ge=1, le=30)], ...] = ()
+    learning_rate: tuple[Share, ...] = ()
+    gamma: tuple[NotNegative, ...] = ()
+    reg_lambda: tuple[NotNegative, ...] = ()
+    reg_alpha: tuple[NotNegative, ...] = ()
+    min_child_weight: tuple[NotNegative, ...] = ()
+    subsample: tuple[Share, ...] = ()
+    colsample_bytree: tuple[Share, ...] = ()
+    colsample_bylevel: tuple[Share, ...] = ()
+    colsample_bynode: tuple[Share, ...] = ()
+    max_leaves: tuple[Annotated[int, Field(ge=0)], ...] = ()
+    max_bin: tuple[Annotated[int, Field(ge=2)], ...] = ()
+    one_hot: bool = False
+
+
+class ModelSettings(Section):
+    metric: str = "rmse"
+    names: tuple[str, ...] = ()
+    alphas: tuple[Positive, ...] = ()
+    tree_sizes: tuple[Annotated[int, Field(ge=2)], ...] = ()
+    cost_over: NotNegative | None = None
+    cost_under: NotNegative | None = None
+    xgboost: BoostingGrid | None = None
+
+    @model_validator(mode="after")
+    def _both_costs(self) -> Self:
+        if (self.cost_over is None) != (self.cost_under is None) or self.cost_over == self.cost_under == 0:
+            raise ValueError("give both `cost_over` and `cost_under`, at least one of them above zero")
+        return self
+
+
+class Study(Section):
+    name: str | None = None
+    title: str | None = None
+    author: str | None = None
+    note: str | None = None
+    setting: str | None = None
+    source: str | None = None
+    row: str = "row"
+    rows: str | None = None
+    identifier: str | None = None
+    """The column by which the report may name a row. Never inferred, since the report gets shared."""
+    table: TableSettings = TableSettings()
+    target: Target
+    split: SplitSettings = SplitSettings()
+    models: ModelSettings = ModelSettings()
+    columns: dict[str, Column] = {}
+
+    def with_role(self, *roles: Role) -> list[str]:
+        return [name for name, column in self.columns.items() if column.role in roles]
+
+    def replacing(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
