@@ -1,0 +1,1 @@
+"""Stage 5: preprocessing, candidate models, metrics, and the choice among them."""

@@ -1,0 +1,150 @@
+"""The candidate models and the settings tried for each. To add a model, add an entry to `MODELS`."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from typing import Any, Literal
+
+from reporter.errors import InputError
+from reporter.models.boosting import BoostingPath
+from reporter.models.kernel import KernelPath
+from reporter.models.preprocessing import LinearInputs
+from reporter.models.ridge import MeanPath, RidgePath
+from reporter.models.setting import Path, Setting
+from reporter.models.tree_inputs import PlainInputs, TreeInputs
+from reporter.models.trees import TreePath
+from reporter.study.features import Feature
+from reporter.study.schema import ModelSettings
+
+Parameters = dict[str, float]
+Inputs = Callable[[Sequence[Feature]], Any]
+TamedInputs = partial(LinearInputs, tame=True)
+
+ALPHAS = tuple(float(f"{digit}e{power}") for power in range(-3, 6) for digit in (1, 3))[:-1]
+KERNEL_ALPHAS = (0.001, 0.01, 0.05, 0.3, 2.0)
+TREE_SIZES = (2, 5, 10, 20, 40, 80, 160, 320, 640, 1280, 2560)
+# Shares of the full tree count at which a boosted fit is scored.
+STAGES = (0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1.0)
+MOST_GRID_FITS = 500
+# From here on a table carries deeper trees and finer bins; from there on each tree sees fewer columns.
+MANY_ROWS, MANY_FEATURES = 3000, 30
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What the default grids depend on."""
+
+    settings: ModelSettings
+    rows: int
+    features: int
+    sampled: bool
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    label: str
+    inputs: Inputs
+    path: type[Path]
+    grid: Callable[[Problem], list[Parameters]]
+    scale: Literal["raw", "log", "either"] = "either"
+    tuned: str | None = None
+    """The parameter along which one fit gives every value."""
+    untuned: Parameters | None = None
+    """A setting shown beside the tuned one."""
+    textbook: bool = False
+    """Equals its scikit-learn namesake, so its estimates are never floored at zero."""
+    blends: bool = False
+    scales_up: bool = True
+    """Whether it is worth its time, by default, on a table large enough to be sampled."""
+
+
+def _alphas(problem: Problem) -> list[Parameters]:
+    return [{"alpha": alpha} for alpha in sorted(set(problem.settings.alphas or ALPHAS))]
+
+
+def _tree_sizes(problem: Problem) -> list[Parameters]:
+    sizes = problem.settings.tree_sizes or [size for size in TREE_SIZES if size < 2 * problem.rows]
+    return [{"min_samples_split": size} for size in sorted(set(sizes))]
+
+
+def _boosting(problem: Problem) -> list[Parameters]:
+    if grid := problem.settings.xgboost:
+        lists = {name: sorted(set(values)) for name, values in grid.model_dump(exclude={"one_hot"}).items() if values}
+        trees = lists.pop("n_estimators", [100])
+        if (fits := math.prod(map(len, lists.values()))) > MOST_GRID_FITS:
+            raise InputError(f"The XGBoost grid has {fits:,} combinations; the limit is {MOST_GRID_FITS}. Trim it.")
+        fixed = {"one_hot": 1} if grid.one_hot else {}
+        cells = (dict(zip(lists, values, strict=True)) for values in product(*lists.values()))
+        return [cell | fixed | {"n_estimators": count} for cell in cells for count in trees]
+    # Depth, learning rate, trees.
+    if problem.sampled:
+        fits_ = [(7, 0.12, 240)]
+    elif problem.rows >= MANY_ROWS:
+        fits_ = [(4, 0.12, 300), (7, 0.05, 600)]
+    else:
+        fits_ = [(3, 0.07, 400), (6, 0.05, 400)]
+    shared = {
+        "subsample": 0.8 if not problem.sampled else 1.0,
+        "colsample_bytree": 0.5 if problem.features > MANY_FEATURES and not problem.sampled else 0.8,
+        "colsample_bynode": 0.7,
+        "min_child_weight": 3,
+        "reg_lambda": 3,
+        "max_bin": 256 if problem.rows >= MANY_ROWS else 96,
+    }
+    return [
+        {"max_depth": depth, "learning_rate": rate, **shared, "n_estimators": round(trees * stage)}
+        for depth, rate, trees in fits_
+        for stage in STAGES
+    ]
+
+
+# Simplest first: a tie goes to the earlier model.
+MODELS = {
+    model.name: model
+    for model in (
+        Model("dummy", "Guess the mean", LinearInputs, MeanPath, lambda _: [{}], "raw", textbook=True),
+        Model("linear", "Least squares", LinearInputs, RidgePath, lambda _: [{"alpha": 0.0}], "raw", textbook=True),
+        Model(
+            "ridge",
+            "Ridge",
+            LinearInputs,
+            RidgePath,
+            _alphas,
+            "raw",
+            "alpha",
+            {"alpha": 1.0},
+            textbook=True,
+            blends=True,
+        ),
+        Model("ridge_log", "Ridge, log target", LinearInputs, RidgePath, _alphas, "log", "alpha", textbook=True),
+        Model(
+            "tree",
+            "Decision tree",
+            PlainInputs,
+            TreePath,
+            _tree_sizes,
+            tuned="min_samples_split",
+            untuned={"min_samples_split": 2},
+        ),
+        Model("ridge_tamed", "Ridge, tamed inputs", TamedInputs, RidgePath, _alphas, tuned="alpha", blends=True),
+        Model(
+            "kernel",
+            "Kernel ridge",
+            TamedInputs,
+            KernelPath,
+            lambda _: [{"alpha": alpha} for alpha in KERNEL_ALPHAS],
+            tuned="alpha",
+            blends=True,
+            scales_up=False,
+        ),
+        Model("xgboost", "XGBoost", TreeInputs, BoostingPath, _boosting, tuned="n_estimators", blends=True),
+    )
+}
+BLEND, BLEND_LABEL = "blend", "Blend"
+
+
+def inputs_of(setting: Setting) -> Inputs:
+    return PlainInputs if ("one_hot", 1) in setting.parameters else MODELS[setting.model].inputs
