@@ -1,0 +1,154 @@
+"""The command line. The scientific stack is imported only once the arguments are known to be good."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated, Any, NoReturn
+
+import typer
+
+from reporter.errors import InputError, SetupError, existing_file
+from reporter.render.formats import printable
+from reporter.resources import EXAMPLE_STUDY
+
+DEFAULT_STUDY = Path("reporter.toml")
+INTERRUPTED = 130
+
+app = typer.Typer(
+    help="A regression analysis of a table, as one HTML report and an archived PDF.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder that holds each study's files.")]
+
+
+def _say(text: str) -> None:
+    print(printable(text), flush=True)
+
+
+def _tell(text: str) -> None:
+    print(printable(text), file=sys.stderr, flush=True)
+
+
+@app.command()
+def build(
+    source: Annotated[
+        Path | None,
+        typer.Argument(metavar="[STUDY.toml | TABLE]", help="By default ./reporter.toml, or else the Ames example."),
+    ] = None,
+    target: Annotated[str | None, typer.Option(metavar="COLUMN", help="The column to predict, with a table.")] = None,
+    out: Out = Path("output"),
+    data: Annotated[Path | None, typer.Option(metavar="FILE", help="Another version of the study's table.")] = None,
+    name: Annotated[str | None, typer.Option(help="The study's folder under --out.")] = None,
+    metric: Annotated[
+        str | None, typer.Option(metavar="NAME", help="What chooses the model: rmse, mae, r2, mape, cost...")
+    ] = None,
+    label: Annotated[str | None, typer.Option(help="A name for this version in the archive.")] = None,
+    no_pdf: Annotated[bool, typer.Option("--no-pdf", help="Write no PDF, and archive nothing.")] = False,
+    predict: Annotated[Path | None, typer.Option(metavar="FILE", help="Write predictions.csv for these rows.")] = None,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="The most threads to use. By default one per core.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run the folds on this Dask cluster.")
+    ] = None,
+    quiet: Annotated[bool, typer.Option("--quiet", help="Show no progress.")] = False,
+) -> None:
+    """Analyse a table and write the report."""
+    for path in filter(None, (source, data, predict)):
+        existing_file(path)
+    from reporter.request import is_study, make_request
+
+    if source is None and target:
+        source, data = data or DEFAULT_STUDY, None
+        if not source.exists():
+            raise InputError("Name the table too: build TABLE --target COLUMN.")
+    elif source is None:
+        source = DEFAULT_STUDY if DEFAULT_STUDY.exists() else EXAMPLE_STUDY
+        if source is EXAMPLE_STUDY:
+            _tell("There is no reporter.toml here, so this builds the bundled Ames example.")
+    if data and not is_study(source):
+        raise InputError("--data replaces the table of a study. Give either a study with --data, or a table alone.")
+    request = (
+        make_request(source, data, target, metric) if is_study(source) else make_request(None, source, target, metric)
+    )
+    from reporter import build as building
+
+    options = building.Options(out, name, label, not no_pdf, predict, jobs, scheduler)
+    built = building.build(request, options, (lambda message: None) if quiet else _tell)
+    published = built.published
+    _say("\n".join([built.verdict, "", *(f"Wrote {path}" for path in published.files)]))
+    if published.entry:
+        _say(f"{'Archived' if published.is_new else 'Already archived'} as {published.entry}")
+    for entry in published.damaged:
+        _tell(f"The archive entry {entry.folder.name} is damaged: {entry.damage}.")
+    if built.no_pango:
+        raise built.no_pango
+
+
+@app.command()
+def init(
+    table: Annotated[Path, typer.Argument(metavar="TABLE")],
+    target: Annotated[str, typer.Option(metavar="COLUMN", help="The column to predict.")],
+) -> None:
+    """Write reporter.toml: each inferred decision with its reason, ready to edit."""
+    exists = InputError(
+        "reporter.toml exists already, and is never overwritten. Move it, or run init in another folder."
+    )
+    if os.path.lexists(DEFAULT_STUDY):
+        raise exists
+    existing_file(table)
+    from reporter.decide import decide, starter_study
+    from reporter.request import make_request
+
+    text = starter_study(decide(make_request({}, table, target, None).study, table), table.as_posix())
+    try:
+        with DEFAULT_STUDY.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError as error:
+        raise exists from error
+    except OSError as error:
+        raise InputError(
+            f"reporter.toml cannot be written here: {error.strerror}. Run init in another folder."
+        ) from error
+    _say("Wrote reporter.toml. Check its decisions, then run: python -m reporter build")
+
+
+@app.command()
+def history(
+    out: Out = Path("output"), name: Annotated[str | None, typer.Option(help="Only this study.")] = None
+) -> None:
+    """List the archived versions and verify their checksums."""
+    from reporter.archive import history as listing
+
+    text, whole = listing.history(out, name)
+    _say(text)
+    if not whole:
+        raise typer.Exit(1)
+
+
+def _interrupt(*_: Any) -> NoReturn:
+    # Raised from Python, because pandas turns the default handler's exception into a parser error.
+    raise SystemExit(INTERRUPTED)
+
+
+def main() -> None:
+    # Numerical libraries start a thread per core on import. The work is spread by `--jobs` instead.
+    os.environ.update(dict.fromkeys(("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"))
+    signal.signal(signal.SIGINT, _interrupt)
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="reporter")
+    except (InputError, SetupError) as error:
+        _tell(f"Error: {error}")
+        sys.exit(2 if isinstance(error, InputError) else 1)
+    except SystemExit as stop:
+        if stop.code != INTERRUPTED:
+            raise
+        _tell("Interrupted.")
+        os._exit(INTERRUPTED)  # without waiting for the fits that are still running
