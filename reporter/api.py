@@ -3,7 +3,6 @@
 import html
 import json
 from collections.abc import Mapping
-from datetime import datetime
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -62,10 +61,6 @@ class Report:
     def json(self) -> str:
         return self.results.model_dump_json(indent=1)
 
-    def pdf(self) -> bytes:
-        attachments = {"results.json": self.json, "study.toml": study_text(self.study)}
-        return report_pdf(self.html, attachments, datetime.fromisoformat(self.results.reproduction.date))
-
     def files(self) -> dict[str, bytes]:
         """What an archive entry holds, but for the PDF."""
         texts = {"report.html": self.html, "results.json": self.json, "study.toml": study_text(self.study)}
@@ -77,7 +72,7 @@ class Report:
         return _write(path, self.html.encode())
 
     def write_pdf(self, path: str | PathLike[str]) -> Path:
-        return _write(path, self.pdf())
+        return _write(path, report_pdf(self.files(), self.results.reproduction.date))
 
     def write_json(self, path: str | PathLike[str]) -> Path:
         return _write(path, self.json.encode())

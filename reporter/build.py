@@ -1,5 +1,8 @@
 """The `build` command: analyse, render, publish."""
 
+import ctypes
+import gc
+import platform
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +13,7 @@ from reporter.decide import decide
 from reporter.models.estimator import label_rows, read_new_rows
 from reporter.models.selection import wanted_models
 from reporter.pipeline import analyse, read_previous
-from reporter.render.pdf import PangoMissing
+from reporter.render.pdf import PangoMissing, report_pdf
 from reporter.render.spreadsheet import predictions_csv
 from reporter.request import Request
 from reporter.split import row_identifier
@@ -63,15 +66,25 @@ def _analyse(request: Request, options: Options, progress: Progress) -> tuple[Pa
         )
 
 
+def _return_freed_memory() -> None:
+    """glibc keeps what the fitting threads freed, where drawing and layout cannot reuse it."""
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 def build(request: Request, options: Options, progress: Progress) -> Built:
     folder, report, files = _analyse(request, options, progress)
     progress("Drawing the report")
+    _return_freed_memory()
     files |= report.files()
-    no_pango = None
+    verdict, date, no_pango = report.verdict, report.results.reproduction.date, None
+    del report
     if options.pdf:
         progress("Laying out the PDF")
+        _return_freed_memory()
         try:
-            files["report.pdf"] = report.pdf()
+            files["report.pdf"] = report_pdf(files, date)
         except PangoMissing as error:
             no_pango = error
-    return Built(report.verdict, publish(folder, files), no_pango)
+    return Built(verdict, publish(folder, files), no_pango)

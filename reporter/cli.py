@@ -1,5 +1,7 @@
 """The command line. The scientific stack is imported only once the arguments are known to be good."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -139,6 +141,9 @@ def _interrupt(*_: Any) -> NoReturn:
 def main() -> None:
     # Numerical libraries start a thread per core on import. The work is spread by `--jobs` instead.
     os.environ.update(dict.fromkeys(("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"))
+    # Imports and page layout make millions of objects that stay alive, and looking through them costs a second.
+    gc.set_threshold(200_000, 50, 100)
+    atexit.register(gc.freeze)
     signal.signal(signal.SIGINT, _interrupt)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]

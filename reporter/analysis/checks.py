@@ -19,7 +19,7 @@ OVERFIT_GAP, OVERFIT_RATIO, MEMORISED_RATIO = 0.1, 1.5, 5.0
 # The worst fold's RMSE over the median fold's.
 UNSTABLE_RATIO = 1.75
 # The last step of a grid must still gain this share for its edge to matter.
-EDGE_GAIN = 0.01
+EDGE_GAIN = 0.02
 # A cap holds this share of the rows, and several times as many as the values just inside it.
 CAP_SHARE, CAP_PILE, CAP_DISTINCT = 0.01, 4, 15
 FEW_ROWS = 100

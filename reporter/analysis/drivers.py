@@ -12,7 +12,7 @@ from reporter.study.features import Feature
 from reporter.workers import Workers
 
 # Shuffled rows that are predicted, over all columns and repeats.
-PREDICTION_BUDGET = 16_000
+PREDICTION_BUDGET, BATCH_ROWS = 16_000, 1200
 FEWEST_ROWS, MOST_ROWS, MOST_REPEATS = 120, 1500, 5
 # In a wider table, only the columns most correlated with the model's estimate are measured.
 MOST_COLUMNS = 120
@@ -62,7 +62,7 @@ def _increases(held: _HeldOut, groups: list[list[int]], budget: int, run: Run) -
         increases: np.ndarray = np.abs(errors).reshape(len(batch), -1).mean(axis=1) - base
         return increases
 
-    size = max(2000 // (rows * repeats), 1)
+    size = max(BATCH_ROWS // (rows * repeats), 1)
     batches = [groups[start : start + size] for start in range(0, len(groups), size)]
     return np.concatenate(Workers(run.jobs).map(measure, None, batches, lambda batch: ""))
 

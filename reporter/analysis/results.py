@@ -223,6 +223,8 @@ class Coefficient(Part):
     at: list[float]
     """At the weak, the chosen and the strong alpha."""
     path: list[float] | None
+    """At every alpha, for the largest few hundred."""
+    listed: bool
 
 
 class Coefficients(Part):

@@ -12,7 +12,7 @@ from reporter.models.ridge import RidgePath
 from reporter.models.selection import fit_key
 from reporter.models.setting import Setting
 
-COEFFICIENT_PATHS = 15
+COEFFICIENT_PATHS, STORED_PATHS = 15, 400
 # The weak and the strong alpha of the table lie this many times below and above the chosen one.
 ALPHA_CONTRAST = 1000
 
@@ -108,8 +108,9 @@ def coefficient_shrinkage(run: Run) -> results.Coefficients | None:
                 column=outputs[at].column,
                 per="level" if outputs[at].kind == "level" else "deviation",
                 at=matrix[shown, at].tolist(),
-                path=matrix[:, at].tolist() if at in traced else None,
+                path=matrix[:, at].tolist() if at in traced or rank < STORED_PATHS else None,
+                listed=at in traced,
             )
-            for at in order
+            for rank, at in enumerate(order)
         ],
     )

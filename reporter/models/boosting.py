@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import xgboost
 
-from reporter.models.setting import Prepared, ScaleName, Setting
+from reporter.models.setting import Prepared, Scale, ScaleName, Setting
 
 _WHOLE_NUMBERS = {"max_depth", "max_leaves", "max_bin"}
 
@@ -29,6 +29,10 @@ class BoostingPath:
                 name: int(value) if name in _WHOLE_NUMBERS else value for name, value in fit.parameters
             }
             options.pop("one_hot", None)
+            # These two are in the target's units, as in XGBoost itself, and the target has been standardised.
+            for name, power in (("gamma", 2), ("reg_alpha", 1)):
+                if name in options:
+                    options[name] /= Scale(fit.scale, prepared.y).spread ** power
             bins = options.setdefault("max_bin", 256)
             if bins not in binned:
                 binned[bins] = xgboost.QuantileDMatrix(prepared.matrix, max_bin=bins, nthread=prepared.threads)

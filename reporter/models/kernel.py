@@ -6,12 +6,13 @@ Similarity weighs each input by how steeply a first fit depends on it, as in a r
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve
+from scipy.linalg import cho_solve
 
-from reporter.models.setting import Prepared, ScaleName, Setting, blocks
+from reporter.models.setting import Prepared, ScaleName, Setting
 
 # Beyond this many rows the surface rests on a subset of them, and the cost grows in line with the rows.
 MOST_CENTRES = 1000
+BLOCK_ROWS, JITTER = 500, 1e-8
 PILOT_ROWS, PILOT_ROUNDS, PILOT_ALPHA = 600, 2, 0.02
 
 
@@ -33,8 +34,14 @@ def _similarity(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return similarity
 
 
-def _solve(matrix: np.ndarray, penalty: np.ndarray, right: np.ndarray) -> np.ndarray:
-    solution: np.ndarray = cho_solve(cho_factor(matrix + penalty, overwrite_a=True), right)
+def _solve(matrix: np.ndarray, ridge: float, right: np.ndarray) -> np.ndarray:
+    """Solves with `ridge` added to the diagonal, and leaves `matrix` as it was."""
+    diagonal = matrix.diagonal().copy()
+    np.fill_diagonal(matrix, diagonal + ridge)
+    # numpy's Cholesky releases the interpreter lock, which scipy's does not.
+    factor = np.linalg.cholesky(matrix)
+    np.fill_diagonal(matrix, diagonal)
+    solution: np.ndarray = cho_solve((factor.T, False), right, check_finite=False)
     return solution
 
 
@@ -47,11 +54,15 @@ def _input_weights(inputs: np.ndarray, y: np.ndarray) -> np.ndarray:
         points = inputs * weights
         distances = _distances(points, points)
         kernel = np.exp(-distances / 2)
-        dual = _solve(kernel, PILOT_ALPHA * np.eye(len(y)), y)
+        dual = _solve(kernel, PILOT_ALPHA, y)
         pull = np.where(distances > 1e-4, kernel / distances.clip(min=1e-4), 0) * dual
         slopes = (pull.sum(axis=1)[:, None] * points - pull @ points) * weights
         weights = normalised(np.mean(slopes**2, axis=0) ** 0.25)
     return weights
+
+
+def _blocks(rows: int) -> list[slice]:
+    return [slice(start, start + BLOCK_ROWS) for start in range(0, rows, BLOCK_ROWS)]
 
 
 def _spread_over(rows: int, most: int) -> np.ndarray:
@@ -64,21 +75,20 @@ class KernelPath:
         pilot, centres = _spread_over(len(Y), PILOT_ROWS), _spread_over(len(Y), MOST_CENTRES)
         self.weights = _input_weights(prepared.rows(pilot), Y[pilot].mean(axis=1))
         self.centres = prepared.rows(centres) * self.weights
-        among_centres, identity = _similarity(self.centres, self.centres), np.eye(len(centres))
+        among_centres, alphas = _similarity(self.centres, self.centres), {setting["alpha"] for setting in settings}
         if len(centres) == len(Y):
-            gram, moments, penalty = among_centres, Y, identity
+            solved = {alpha: _solve(among_centres, alpha, Y) for alpha in alphas}
         else:
-            # Copied rows make the centres' kernel singular, hence the small ridge on it.
-            gram, moments, penalty = np.zeros_like(identity), np.zeros((len(centres), Y.shape[1])), among_centres
-            penalty += 1e-8 * len(Y) * identity
-            for rows in blocks(len(Y), 2 * max(MOST_CENTRES, prepared.width)):
+            gram, moments = np.zeros_like(among_centres), np.zeros((len(centres), Y.shape[1]))
+            for rows in _blocks(len(Y)):
                 similarity = _similarity(prepared.rows(rows) * self.weights, self.centres)
                 gram += similarity.T @ similarity
                 moments += similarity.T @ Y[rows]
-        solved = {alpha: _solve(gram, alpha * penalty, moments) for alpha in {setting["alpha"] for setting in settings}}
+            # Copied rows make the centres' kernel singular, hence the small ridge.
+            solved = {alpha: _solve(alpha * among_centres + gram, alpha * JITTER * len(Y), moments) for alpha in alphas}
         self.duals = {setting: solved[setting["alpha"]][:, list(targets).index(setting.scale)] for setting in settings}
 
     def predict(self, matrix: np.ndarray, settings: Sequence[Setting]) -> np.ndarray:
         duals = np.array([self.duals[setting] for setting in settings])
-        parts = blocks(len(matrix), 4 * MOST_CENTRES)
+        parts = _blocks(len(matrix))
         return np.hstack([duals @ _similarity(matrix[rows] * self.weights, self.centres).T for rows in parts])

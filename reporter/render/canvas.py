@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -108,4 +109,6 @@ def as_uri(ax: Axes) -> str:
     assert figure is not None
     figure.savefig(buffer, format="svg", dpi=190, metadata=dict.fromkeys(["Date", "Creator", "Type", "Format"]))
     figure.clear()
-    return "data:image/svg+xml;base64," + base64.b64encode(buffer.getvalue()).decode()
+    # WeasyPrint takes the quotes as part of a font's name.
+    svg = re.sub(rb"font-family: [^;\"]*", lambda match: match[0].replace(b"'", b""), buffer.getvalue())
+    return "data:image/svg+xml;base64," + base64.b64encode(svg).decode()

@@ -1,6 +1,7 @@
 """The report's charts, each as a data URI. Their titles and alt texts are in the templates."""
 
 import re
+import string
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 
@@ -27,12 +28,20 @@ from reporter.render.canvas import (
 
 # WeasyPrint draws right-to-left text in an SVG backwards.
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+NARROWER = frozenset(string.ascii_uppercase + string.digits + string.punctuation) - set("MW@%")
 MOST_BOOSTING_LINES = 5
 LABELLED_PATHS = 8
+# A path that grows past this many times the largest chosen coefficient runs off the chart.
+WILD_COEFFICIENT = 2.5
 
 
 def _label(text: str, most: int, instead: str) -> str:
-    return instead if _RIGHT_TO_LEFT.search(text) else formats.printable(formats.clip(text, most))
+    """Cut to the width of `most` small letters."""
+    widths = np.cumsum(
+        [1 if letter.islower() or letter in " :.," else 1.3 if letter in NARROWER else 2 for letter in text]
+    )
+    fitting = len(text) if widths[-1] <= most else int((widths <= most - 1).sum())
+    return instead if _RIGHT_TO_LEFT.search(text) else formats.printable(formats.clip(text, fitting))
 
 
 class Charts:
@@ -203,21 +212,25 @@ class Charts:
     def coefficient_paths(self) -> str:
         shrinkage = self.results.coefficients
         assert shrinkage is not None
-        traced = [feature for feature in shrinkage.features if feature.path]
+        listed = [feature for feature in shrinkage.features if feature.listed]
+        amounts, levels = ([one for one in listed if one.per == per] for per in ("deviation", "level"))
+        levels = levels[: max(LABELLED_PATHS - len(amounts), LABELLED_PATHS // 2 - 1)]
+        traced = amounts[: LABELLED_PATHS - len(levels)] + levels
         chosen, weak = (shrinkage.alphas.index(alpha) for alpha in shrinkage.shown_alphas[1::-1])
-        paths = np.array([feature.path for feature in traced])[:LABELLED_PATHS, weak:]
+        paths = np.array([feature.path for feature in traced])[:, weak:]
         alphas = shrinkage.alphas[weak:]
         # Alpha falls to the right, so that the lines end where they are apart and can be named.
-        limits = calm_limits([0, *paths.ravel()], inner=0.05, reach=1)
+        reach = WILD_COEFFICIENT * np.abs(paths[:, chosen - weak]).max()
+        limits = calm_limits([0, *paths.clip(-reach, reach).ravel()], inner=0)
         ax = self._axes(WIDE, 2.7, self._amounts()(-float(f"{max(map(abs, limits)):.2g}")), right=1.6, top=0.2)
         ax.axhline(0, color=RULE, linewidth=0.8)
         ax.axvline(shrinkage.alphas[chosen], color=GREY, linewidth=0.6)
         ax.text(shrinkage.alphas[chosen], 1.03, "chosen", transform=ax.get_xaxis_transform(), ha="center", color=GREY)
         ends = []
-        for rank, (feature, path) in enumerate(zip(traced, paths, strict=False), 1):
+        for feature, path in zip(traced, paths, strict=True):
             colour = ACCENT if feature.per == "deviation" else CONTRAST
             ax.plot(alphas, path, color=colour, linewidth=1.1, linestyle="-" if feature.per == "deviation" else "--")
-            ends.append((path[0], _label(feature.feature, 25, f"Row {rank} of the table"), colour))
+            ends.append((path[0], _label(feature.feature, 23, f"Row {listed.index(feature) + 1} of the table"), colour))
         log_ticks(ax, alphas)
         ax.set(ylim=limits, xlim=(alphas[-1], alphas[0]), xlabel="Alpha, from strong to weak", ylabel="Coefficient")
         end_labels(ax, alphas[0], ends)
@@ -227,7 +240,7 @@ class Charts:
     def coefficient_norm(self) -> str:
         shrinkage = self.results.coefficients
         assert shrinkage is not None
-        ax = self._axes(HALF, 1.8, self._amounts()(float(f"{max(shrinkage.norms):.2g}")))
+        ax = self._axes(WIDE, 1.5, self._amounts()(-float(f"{max(shrinkage.norms):.2g}")), right=1.6)
         ax.plot(
             shrinkage.alphas,
             shrinkage.norms,

@@ -1,5 +1,6 @@
 """Fills the templates. Every value is escaped, and the same sentences serve the page, the JSON and the terminal."""
 
+import re
 import shlex
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,8 +12,7 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from reporter.analysis.results import Column, Results
-from reporter.render import canvas, formats
-from reporter.render.charts import Charts, error_over_time
+from reporter.render import formats
 from reporter.resources import TEMPLATES
 
 
@@ -69,8 +69,6 @@ def _environment() -> Environment:
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
         undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
         auto_reload=False,
     )
     plain = (
@@ -119,6 +117,11 @@ def _words(template: str, results: Results) -> Any:
     return _environment().get_template(f"words/{template}.html").make_module(_context(results))
 
 
+def _tidy(page: str) -> str:
+    """Without the blank lines that the templates' own layout leaves."""
+    return formats.printable(re.sub(r"\n\s+", "\n", page)).strip()
+
+
 def _plain(markup: str) -> str:
     return formats.printable(Markup(markup).striptags())
 
@@ -148,17 +151,22 @@ def verdict_text(results: Results) -> str:
 
 
 def report_html(results: Results) -> str:
+    # Imported late: matplotlib costs half a second and 30 MB, which an analysis without a page need not pay.
+    from reporter.render import canvas
+    from reporter.render.charts import Charts
+
     with canvas.style():
-        return formats.printable(
-            _environment().get_template("report.html").render(_context(results), chart=Charts(results))
-        )
+        return _tidy(_environment().get_template("report.html").render(_context(results), chart=Charts(results)))
 
 
 def index_html(name: str, entries: Sequence[Any]) -> str:
+    from reporter.render import canvas
+    from reporter.render.charts import error_over_time
+
     with canvas.style():
         page = (
             _environment()
             .get_template("index.html")
             .render(name=name, entries=entries, error_over_time=error_over_time)
         )
-    return formats.printable(page)
+    return _tidy(page)

@@ -11,6 +11,7 @@ from typing import Any
 
 from reporter.errors import SetupError
 
+ATTACHED = ("results.json", "study.toml")
 _INSTALL_PANGO = {
     "apt-get": "sudo apt-get install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0",
     "dnf": "sudo dnf install pango",
@@ -41,17 +42,18 @@ def _weasyprint() -> Any:
     return weasyprint
 
 
-def report_pdf(html: str, attachments: Mapping[str, str], created: datetime) -> bytes:
-    weasyprint = _weasyprint()
+def report_pdf(files: Mapping[str, bytes], date: str) -> bytes:
+    """From report.html and the files to attach. With explicit dates and identifier, equal input gives equal bytes."""
+    weasyprint, html, created = _weasyprint(), files["report.html"].decode(), datetime.fromisoformat(date)
     fetcher = weasyprint.URLFetcher(allowed_protocols={"data"}, fail_on_errors=True)
-    files = [
+    attachments = [
         weasyprint.Attachment(
-            string=text, name=name, description=name, created=created, modified=created, relationship="Data"
+            string=files[name], name=name, description=name, created=created, modified=created, relationship="Data"
         )
-        for name, text in attachments.items()
+        for name in ATTACHED
     ]
     identifier = hashlib.sha256(html.encode()).hexdigest()[:32].encode()
     pdf: bytes = weasyprint.HTML(string=html, url_fetcher=fetcher).write_pdf(
-        pdf_variant="pdf/a-3a", attachments=files, pdf_identifier=identifier
+        pdf_variant="pdf/a-3a", attachments=attachments, pdf_identifier=identifier
     )
     return pdf

@@ -32,7 +32,7 @@ YEAR = _words("year yr jahr année año ano")
 DATE = _words("date dt day datum fecha")
 # Words that make a whole number an amount, whatever else the name says.
 AMOUNT = _words(
-    "count cnt n total sum size amount qty quantity of per avg mean average median rate ratio pct percent share "
+    "count cnt n total sum size amount qty quantity per avg mean average median rate ratio pct percent share "
     "score price cost income population pop sales revenue value length area distance age years months days "
     "weeks hours minutes seconds weight height dose level rank rating salary time duration since temperature"
 )
@@ -58,18 +58,24 @@ def words(name: str) -> frozenset[str]:
     return frozenset(_in_order(name))
 
 
+def suggests_amount(name: str) -> bool:
+    """`total area`, or `number of classes`."""
+    parts = _in_order(name)
+    return bool(AMOUNT.intersection(parts)) or (len(parts) > 1 and parts[0] in NUMBER_SIGN - {"code"})
+
+
 def says_id(name: str) -> bool:
     """`host_id`, `ID number`, `PID` or `userid`, but not `paid`."""
     parts = _in_order(name) or ("",)
     glued = parts[-1].endswith("id") and not _ENDS_IN_ID_BY_CHANCE.fullmatch(parts[-1])
-    return "id" in (parts[0], parts[-1]) or (glued and not AMOUNT.intersection(parts))
+    return "id" in (parts[0], parts[-1]) or (glued and not suggests_amount(name))
 
 
 def suggests_identifier(name: str) -> bool:
     """The last word decides: "invoice no" numbers invoices, where "no rooms" counts rooms."""
     parts = _in_order(name) or ("",)
     signs = IDENTIFIER if re.search(r"\d\W*$", name) else IDENTIFIER | NUMBER_SIGN  # NO2 is a gas
-    return says_id(name) or (parts[-1] in signs and not AMOUNT.intersection(parts))
+    return says_id(name) or (parts[-1] in signs and not suggests_amount(name))
 
 
 def suggests_entity(name: str) -> bool:

@@ -48,7 +48,7 @@ def _judge_whole_numbers(name: str, values: np.ndarray, distinct: np.ndarray, sp
     low, high = distinct.min(), distinct.max()
     unique = len(distinct) >= UNIQUE_SHARE * min(len(values), rows)
     identifies = names.suggests_identifier(name) or names.suggests_entity(name)
-    is_amount = bool(parts & names.AMOUNT)
+    is_amount = names.suggests_amount(name)
     if parts & names.POSTAL and not is_amount:
         return Verdict("categorical", "Postal codes name places; their size means nothing")
     if parts & names.DATE and low >= 19000101 and high <= 21001231 and (distinct % 10000 <= 1231).all():

@@ -14,7 +14,8 @@ CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿]|USD|EUR|GBP|CHF|JPY|
 _SHAPE = re.compile(
     rf"(?P<sign>[-+−–])?\s*(?P<before>{CURRENCY})?\s*(?P<late_sign>[-−–(])?\s*"
     r"(?P<digits>[.,]?[0-9](?:[0-9.,'’\s]*[0-9])?\.?)(?P<exponent>[eE][-+]?[0-9]+)?(?P<end_sign>[-)])?"
-    r"\s*(?P<after>[%‰€£¥$₽₹]|[°µ]?[^\W\d_]{1,12}[23]?(?:[ ./][^\W\d_]{1,6}[23]?)?\.?|°)?"
+    r"\s*(?P<after>[%‰€£¥$₽₹]|"
+    r"(?i:(?:sq|cu|fl|square|cubic|per)\.? ?)?°?[^\W\d_]{1,12}[23]?(?:/[^\W\d_]{1,6}[23]?)?\.?|°)?"
 )
 # Groups of three, or the Indian groups of two before the last three.
 _GROUPED = r"[1-9][0-9]{{0,2}}(?:[{group}'’\s][0-9]{{2,3}})*[{group}'’\s][0-9]{{3}}"

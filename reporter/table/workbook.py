@@ -44,7 +44,7 @@ def _choose_sheet(book: CalamineWorkbook, stated: str | None) -> tuple[str, list
     ]
     sheets = []
     for name in visible if stated is None else [stated]:
-        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
         table_rows = sum(len(row) - row.count("") > 1 for row in rows[:HEAD_ROWS])
         if table_rows > COVER_ROWS:
             return name, rows

@@ -1,0 +1,132 @@
+"""The user's routine: the data changes, and they build again."""
+
+import json
+import shutil
+
+import pytest
+
+from reporter.archive.entries import read_entries, safe_name
+from reporter.archive.history import history
+from reporter.build import Options, build
+from reporter.request import make_request
+from reporter.study.file import load_study
+from tests.support import ROOT, orchard, write_study
+
+GROWN = orchard(1000).assign(tree_id=range(1000))
+FIXTURE = ROOT / "tests" / "archive" / "format-1"
+
+
+def built(folder, frame, extra="", target="harvest", **options):
+    request = make_request(write_study(folder, frame, target, extra), None, None, None)
+    done = build(request, Options(folder / "out", name="s", **options), lambda message: None)
+    return done.published, json.loads((folder / "out" / "s" / "results.json").read_text())
+
+
+@pytest.fixture(scope="module")
+def march(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("march")
+    built(folder, GROWN[:700], label="../March <b>")
+    return folder / "out"
+
+
+@pytest.fixture
+def folder(march, tmp_path):
+    """Starts from a copy of an archive, so each test also shows that a moved archive works."""
+    shutil.copytree(march, tmp_path / "out")
+    return tmp_path
+
+
+def entries(folder):
+    return read_entries(folder / "out" / "s" / "archive")
+
+
+def test_the_same_data_and_settings_add_no_entry(folder):
+    before = {path: path.read_bytes() for path in entries(folder)[0].folder.iterdir()}
+    published, results = built(folder, GROWN[:700], label="again", jobs=1)
+    assert (published.is_new, len(entries(folder)), results["changes"]) == (False, 1, None)
+    assert {path: path.read_bytes() for path in before} == before
+    assert published.entry.name[11:] == f"March-b-{published.entry.name[-14:]}"
+
+
+def test_a_changed_cell_or_setting_makes_a_new_entry(folder):
+    edited = GROWN[:700].copy()
+    edited.loc[5, "wind"] += 1
+    assert not built(folder, edited)[1]["changes"]["same_data"]
+    changes = built(folder, edited, extra='metric = "mae"')[1]["changes"]
+    assert (changes["same_data"], changes["settings"]) == (True, {"models.metric": ["rmse", "mae"]})
+    assert [entry.manifest.sequence for entry in entries(folder)] == [1, 2, 3]
+    assert (folder / "out" / "s" / "archive" / "index.html").read_text().count("Verified<") == 3
+
+
+def test_more_rows_of_the_same_kind_change_the_error_only_by_noise(folder):
+    changes = built(folder, GROWN, pdf=False)[1]["changes"]
+    assert (changes["rows_before"], changes["shifts"], changes["shared"]["verdict"]) == (700, [], "noise")
+    assert 125 <= changes["shared"]["rows"] <= 140
+    assert "from 700 to 1,000 rows" in (folder / "out" / "s" / "report.html").read_text().split("<nav")[0]
+
+
+def test_what_moved_is_named_and_a_real_change_is_called_real(folder):
+    moved = GROWN.drop(columns="water").assign(
+        wind=GROWN.wind + 5, soil=GROWN.soil.replace("sand", "peat"), rain=GROWN.sun**2
+    )
+    changes = built(folder, moved, pdf=False)[1]["changes"]
+    assert (changes["columns_added"], changes["columns_removed"], changes["shared"]["verdict"]) == (
+        ["rain"],
+        ["water"],
+        "worse",
+    )
+    assert {(shift["column"], shift["kind"]) for shift in changes["shifts"]} == {
+        ("wind", "mean"),
+        ("soil", "new_levels"),
+        ("soil", "lost_levels"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("frame", "target", "why"),
+    [
+        (GROWN, "water", "another_target"),
+        (GROWN.add_prefix("x").rename(columns={"xharvest": "harvest"}), "harvest", "unrelated_table"),
+        (GROWN.assign(tree_id=GROWN.tree_id + 5000), "harvest", "no_shared_rows"),
+    ],
+)
+def test_versions_that_cannot_be_compared(folder, frame, target, why):
+    changes = built(folder, frame, target=target, pdf=False)[1]["changes"]
+    assert (changes["incomparable"], changes["shared"]) == (why, None)
+    assert "cannot be compared" in (folder / "out" / "s" / "report.html").read_text()
+
+
+@pytest.mark.parametrize("name", ["report.pdf", "results.json", "entry.json", "SHA256SUMS"])
+def test_a_damaged_entry_is_named_kept_and_stops_no_build(folder, name):
+    damaged = entries(folder)[0].folder
+    (damaged / name).write_bytes(b"\xff spoiled")
+    listing, whole = history(folder / "out", None)
+    assert not whole
+    assert f"{damaged.name}  DAMAGED" in listing
+    published, _ = built(folder, GROWN[:700], label="../March <b>")
+    assert (published.is_new, [entry.folder for entry in published.damaged]) == (True, [damaged])
+    assert (damaged / name).read_bytes() == b"\xff spoiled"
+
+
+def test_no_pdf_removes_stale_files_and_archives_nothing(folder):
+    built(folder, GROWN, pdf=False, predict=folder / "table.csv")
+    built(folder, GROWN, pdf=False)
+    assert {path.name for path in (folder / "out" / "s").glob("[!.]*")} == {"archive", "report.html", "results.json"}
+    assert len(entries(folder)) == 1
+
+
+def test_a_format_1_archive_opens(tmp_path):
+    shutil.copytree(FIXTURE, tmp_path / "out" / "s" / "archive")
+    (entry,) = entries(tmp_path)
+    assert (entry.damage, entry.manifest.rows, entry.manifest.label) == (None, 200, "first")
+    assert load_study(entry.folder / "study.toml").target.name == "harvest"
+    changes = built(tmp_path, GROWN[:200], extra='metric = "mae"', pdf=False)[1]["changes"]
+    assert (changes["label"], changes["same_data"], changes["shared"]["rows"]) == ("first", True, 40)
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [("../../etc", "etc"), ("C6H6(GT)", "C6H6-GT"), ("цена/м2", "цена-м2"), ("CON", "_CON"), ("..", "")],
+)
+def test_safe_names(text, name):
+    assert safe_name(text) == name

@@ -1,0 +1,140 @@
+"""Runs the named benchmarks, or all but the slowest, and prints each figure beside its goal."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pandas as pd
+
+from reporter.table.read import read_table
+from tests.benchmarks.measure import in_turn, run
+from tests.benchmarks.tables import generated
+from tests.support import ROOT, SHARED
+
+HERE = Path(__file__).parent
+HOUSES = SHARED / "data" / "kaggle-house-prices" / "train.csv"
+PEERS = ROOT / ".peers"
+IN_PROCESS = """
+import sys, time, reporter
+reporter.analyze
+start = time.perf_counter()
+reporter.analyze(sys.argv[1], **eval(sys.argv[2]))
+print(time.perf_counter() - start)
+"""
+CAPPED = "import resource; resource.setrlimit(resource.RLIMIT_DATA, (16 * 2**30,) * 2); from reporter.cli import main; main()"
+
+
+def build(*arguments):
+    return run("-m", "reporter", "build", *arguments, "--quiet")
+
+
+def saved(frame, path):
+    frame.to_csv(path, index=False)
+    return path
+
+
+def notebook(folder):
+    study = ROOT / "data" / "examples" / "house-prices.toml"
+    script, analysis, command, with_pdf = in_turn(
+        lambda: run(SHARED / "reference" / "notebook.py", HOUSES),
+        lambda: run("-c", IN_PROCESS, HOUSES, repr({"study": str(study)})),
+        lambda: build(study, "--data", HOUSES, "--no-pdf"),
+        lambda: build(study, "--data", HOUSES),
+        rounds=2,
+    )
+    theirs, ours = float(re.search(r"analysis: (\S+)", script.stderr)[1]), float(analysis.stdout)
+    yield f"analysis in process: {ours:.2f} s against {theirs:.1f} s, {theirs / ours:.0f} times faster (goal 20)"
+    yield f"--no-pdf: {command} against {script}, {script.seconds / command.seconds:.1f} times faster (goal 4)"
+    yield f"with the PDF: {with_pdf} (goal under 400 MB)"
+
+
+def mljar(folder):
+    if not (PEERS / "ready").exists():
+        subprocess.run([sys.executable, "-m", "venv", PEERS], check=True)
+        subprocess.run([PEERS / "bin" / "pip", "install", "--quiet", "mljar-supervised==1.3.2"], check=True)
+        (PEERS / "ready").touch()
+    peer, whole, without_pdf = in_turn(
+        lambda: run(HERE / "peer_mljar.py", HOUSES, "SalePrice", "results", python=PEERS / "bin" / "python"),
+        lambda: build(HOUSES, "--target", "SalePrice"),
+        lambda: build(HOUSES, "--target", "SalePrice", "--no-pdf"),
+    )
+    yield f"with the PDF: {whole} against {peer}, {peer.seconds / whole.seconds:.1f} times faster (goal 3, under 400 MB)"
+    yield f"--no-pdf: {without_pdf}, {peer.seconds / without_pdf.seconds:.1f} times faster (goal 4)"
+
+
+def million(folder):
+    table = saved(generated(1_000_000), folder / "million.csv")
+    bare, ours = in_turn(
+        lambda: run(HERE / "bare_xgboost.py", table), lambda: build(table, "--target", "y", "--out", folder), rounds=1
+    )
+    r2 = json.loads((folder / "y" / "results.json").read_text())["selected"]["test"]["r2"]
+    yield f"{ours} against {bare}, {ours.seconds / bare.seconds:.2f} of its time (goal 1, under 2 GB)"
+    yield f"test R² {r2:.4f} against {float(bare.stdout):.4f}; the HTML is {(folder / 'y' / 'report.html').stat().st_size / 1000:.0f} kB"
+
+
+def growth(folder):
+    for what, small, large in (
+        ("rows from 500", {"rows": 500}, {"rows": 5000}),
+        ("rows from 5,000", {"rows": 5000}, {"rows": 50_000}),
+        ("rows from 100,000", {"rows": 100_000}, {"rows": 1_000_000}),
+        ("columns from 30", {"rows": 5000}, {"rows": 5000, "numeric": 220, "categorical": 80}),
+        ("levels from 200", {"rows": 20_000, "levels": 200}, {"rows": 20_000, "levels": 2000}),
+    ):
+        first, second = (build(saved(generated(**size), folder / "t.csv"), "--target", "y") for size in (small, large))
+        yield f"ten times the {what}: {first} to {second}, {second.seconds / first.seconds:.1f} and {second.megabytes / first.megabytes:.1f} times (goal 12)"
+
+
+def reading(folder):
+    for rows in (10_000, 1_000_000):
+        table, seconds = saved(generated(rows), folder / "t.csv"), {}
+        for read in (pd.read_csv, read_table) * 3:
+            start = time.perf_counter()
+            read(table)
+            seconds[read] = min(seconds.get(read, 1e9), time.perf_counter() - start)
+        yield f"{rows:,} rows: {seconds[read_table]:.2f} s, {seconds[read_table] / seconds[pd.read_csv]:.1f} times pandas.read_csv (goal 3)"
+
+
+def commands(folder):
+    frame = generated(20_000)
+    table = saved(frame, folder / "t.csv")
+    frame.to_excel(folder / "t.xlsx", index=False)
+    frame.to_parquet(folder / "t.parquet")
+    base = build(table, "--target", "y", "--out", folder)
+    entry = next(folder.glob("y/archive/*/"))
+    for number in range(199):
+        shutil.copytree(entry, entry.with_name(f"{entry.name}-{number}"))
+    yield f"build of 20,000 rows from CSV: {base}"
+    for what, cost in {
+        "from Excel": build(folder / "t.xlsx", "--target", "y"),
+        "from Parquet": build(folder / "t.parquet", "--target", "y"),
+        "with --predict of as many rows": build(table, "--target", "y", "--predict", table),
+        "reporter.analyze": run("-c", IN_PROCESS, table, repr({"target": "y"})),
+        "init": run("-m", "reporter", "init", table, "--target", "y"),
+        "history of 200 entries": run("-m", "reporter", "history", "--out", folder),
+    }.items():
+        yield f"{what}: {cost}, {cost.seconds / base.seconds:.2f} of that"
+
+
+def ten_million(folder):
+    table = saved(generated(10_000_000), folder / "t.csv")
+    yield f"under a cap of 16 GB: {run('-c', CAPPED, 'build', table, '--target', 'y', '--quiet')}"
+
+
+BENCHMARKS = {
+    benchmark.__name__: benchmark for benchmark in (notebook, mljar, million, growth, reading, commands, ten_million)
+}
+
+for name in sys.argv[1:] or list(BENCHMARKS)[:-1]:
+    if name not in BENCHMARKS:
+        raise SystemExit(f"Choose from {', '.join(BENCHMARKS)}.")
+    if name in ("notebook", "mljar") and not HOUSES.exists():
+        print(f"{name}: skipped, since {HOUSES} is absent")
+        continue
+    with tempfile.TemporaryDirectory() as scratch:
+        for line in BENCHMARKS[name](Path(scratch)):
+            print(f"{name}: {line}", flush=True)

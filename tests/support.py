@@ -1,0 +1,75 @@
+"""Tables with known answers, and short ways to run the stages on them."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import reporter
+from reporter.decide import decide
+from reporter.study.file import parse_study
+
+ROOT = Path(__file__).parents[1]
+SHARED = ROOT.parent / "shared"
+RIDGES = {"names": ["dummy", "linear", "ridge", "ridge_log"]}
+needs_shared = pytest.mark.skipif(not (SHARED / "data").is_dir(), reason="the real tables in ../shared/data are absent")
+
+
+def orchard(rows=400, seed=0, noise=5.0):
+    """harvest = 100 + 3 × water + 20 × sun + a bonus by soil + noise; `wind` plays no part."""
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame(
+        {
+            "water": random.uniform(0, 40, rows).round(2),
+            "sun": random.uniform(0, 3, rows).round(3),
+            "wind": random.normal(10, 3, rows).round(2),
+            "soil": random.choice(["clay", "loam", "sand"], rows),
+        }
+    )
+    bonus = frame.soil.map({"clay": 0, "loam": 25, "sand": 10})
+    return frame.assign(
+        harvest=(100 + 3 * frame.water + 20 * frame.sun + bonus + random.normal(0, noise, rows)).round(2)
+    )
+
+
+def decisions(source, target="harvest", about_target=None, **settings):
+    return decide(parse_study(settings | {"target": {"name": target, **(about_target or {})}}), source)
+
+
+def analysed(source, target="harvest", about_target=None, metric=None, **settings):
+    """With the ridge models only, unless `models` says otherwise."""
+    settings = {"models": RIDGES, **settings, "target": about_target or {}}
+    return reporter.analyze(source, target, study=settings, metric=metric)
+
+
+def run_cli(*arguments, cwd, env=None, before=""):
+    """In a process of its own. `before` is Python to run first, to stand in for a fault."""
+    start = ["-c", f"{before}\nfrom reporter.cli import main\nmain()"] if before else ["-m", "reporter"]
+    return subprocess.run(
+        [sys.executable, *start, *map(str, arguments)],
+        cwd=cwd,
+        env=os.environ | (env or {}),
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+
+
+def write_study(folder, frame, target="harvest", extra=""):
+    """A quick study of the frame, as folder/reporter.toml."""
+    frame.to_csv(folder / "table.csv", index=False)
+    text = f'[table]\npath = "table.csv"\n[target]\nname = "{target}"\n[models]\nnames = ["ridge"]\n{extra}'
+    (folder / "reporter.toml").write_text(text)
+    return folder / "reporter.toml"
+
+
+def strict_json(text):
+    def refuse(constant):
+        raise AssertionError(f"{constant} is not JSON")
+
+    return json.loads(text, parse_constant=refuse)

@@ -1,0 +1,126 @@
+"""What one column's cells are taken to mean."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from reporter.table.dates import parse_date
+from reporter.table.numbers import parse_number
+from reporter.table.read import read_table
+from reporter.table.types import ReadOptions
+
+NAN = np.nan
+
+
+def read(cells, **options):
+    table = read_table(pd.DataFrame({"cells": pd.Series(cells, dtype=object), "other": "x"}), ReadOptions(**options))
+    return table.frame["cells"], table.spellings["cells"], table.notes[1:]
+
+
+@pytest.mark.parametrize(
+    ("cells", "values", "unit"),
+    [
+        (["1234,5", "1,5", "7"], [1234.5, 1.5, 7], ""),
+        (["1.234,5", "1.234", "2"], [1234.5, 1234, 2], ""),
+        (["1,234.5", "1,234", "2"], [1234.5, 1234, 2], ""),
+        (["$10,300", "($1,200)", "-$5", "$(7)", "0"], [10300, -1200, -5, -7, 0], "$"),
+        (["(1,200)", "300", "−4"], [-1200, 300, -4], ""),
+        (["97%", "5.5 %", "0"], [97, 5.5, 0], "%"),
+        (["51,000 mi.", "900 mi", "12 mi."], [51000, 900, 12], "mi."),
+        (["12,50 €", "1.000,00 €"], [12.5, 1000], "€"),
+        (["12,34,567", "1'000"], [1234567, 1000], ""),
+        (["1", "", "NA", " NA", "N/A", "NULL", "?", "#DIV/0!", "-", "None", "2"], [1, *[NAN] * 9, 2], ""),
+    ],
+)
+def test_numbers(cells, values, unit):
+    column, spelling, _ = read(cells)
+    np.testing.assert_array_equal(column, values)
+    assert spelling.unit == unit
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["5 kg", "11 lb"] * 10,
+        ["5k", "900", "7k"] * 10,
+        ["97%", "0.97", "12%"] * 10,
+        ["$5", "€5"] * 10,
+        ["1", "2", "3", "4+"] * 10,
+        [*map(str, range(1001, 1030)), "C1030"],
+        ["12345678901234567890", "12345678901234567891"],
+    ],
+)
+def test_mixed_units_and_codes_stay_words(cells):
+    assert read(cells)[0].tolist() == cells
+
+
+def test_a_few_words_among_numbers_are_named_and_counted():
+    column, _, (note,) = read([*map(str, range(40)), "ask", "ask", "5 kg"])
+    assert column.count() == 40
+    assert "3 cells" in note.text
+    assert "“ask”" in note.text
+
+
+def test_infinite_and_absurd_values_are_missing():
+    table = read_table(pd.DataFrame({"x": [1, np.inf, 1e40, 2], "y": "a"}))
+    np.testing.assert_array_equal(table.frame.x, [1, NAN, NAN, 2])
+    assert table.notes[-1].unreadable == 2
+
+
+@pytest.mark.parametrize(
+    ("cells", "levels"),
+    [
+        (["None", "Stone", "NA", "–"], ["None", "Stone"]),
+        (["DE", "NA", "FR", "ZA"], ["DE", "FR", "NA", "ZA"]),
+        (["TX", "NA", "NY", "CA"], ["CA", "NY", "TX"]),
+        (["WD ", "WD", "yes", "Yes", "Yes"], ["WD", "Yes"]),
+        (["+", "-", "+"], ["+", "-"]),
+    ],
+)
+def test_levels(cells, levels):
+    assert read(cells)[0].cat.categories.tolist() == levels
+
+
+def test_the_study_adds_missing_markers():
+    assert read(["1", "n.d.", "2", "n.d."], missing=("n.d.",))[0].count() == 2
+
+
+def test_one_date_settles_the_order_for_all():
+    column, _, (note,) = read(["01/02/2024", "03/04/2024", "25/12/2024"])
+    assert column[1] == pd.Timestamp("2024-02-01")
+    assert not note.doubtful
+
+
+def test_ambiguous_dates_are_said_to_be_so_until_the_study_settles_them():
+    cells = ["01/02/2024", "03/07/2024", "11/12/2024"]
+    assert read(cells)[2][0].doubtful
+    column, _, notes = read(cells, day_first=True)
+    assert (column[1], notes) == (pd.Timestamp("2024-02-01"), ())
+
+
+def test_firsts_of_the_month_are_not_read_as_early_january():
+    days = pd.date_range("2020-01-01", periods=30, freq="MS")
+    assert read(days.strftime("%d/%m/%Y").tolist())[0].tolist() == days.tolist()
+
+
+@given(st.integers(-(10**12), 10**12), st.sampled_from([".", ","]), st.sampled_from(["", " kg", "%"]))
+def test_grouped_numbers_round_trip(cents, mark, unit):
+    text = f"{cents / 100:,.2f}".translate(str.maketrans(",.", ".,") if mark == "," else {})
+    assert parse_number(text + unit).value(mark) == cents / 100
+
+
+@given(
+    st.dates(pd.Timestamp("1900-01-01").date(), pd.Timestamp("2099-01-01").date()),
+    st.sampled_from(
+        ["%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%d.%m.%Y", "%d-%b-%Y", "%A, %B %d, %Y", "%Y-%m-%dT00:00:00Z"]
+    ),
+)
+def test_dates_round_trip(day, pattern):
+    assert parse_date(day.strftime(pattern), day_first=True) == np.datetime64(day)
+
+
+@given(st.text(max_size=25))
+def test_no_text_breaks_the_parsers(text):
+    assert len(read([text, "1", "2024-01-02"])[0]) == 3

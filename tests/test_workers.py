@@ -1,0 +1,52 @@
+"""A real Dask scheduler and two workers, on loopback."""
+
+import socket
+
+import pytest
+from distributed import Client, LocalCluster
+
+import reporter
+from reporter.decide import decide
+from reporter.pipeline import analyse
+from reporter.study.file import parse_study
+from reporter.workers import start_workers
+from tests.support import orchard
+
+STUDY = parse_study({"target": {"name": "harvest"}})
+
+
+@pytest.fixture
+def cluster():
+    with LocalCluster(host="127.0.0.1", n_workers=2, threads_per_worker=1, dashboard_address=None) as started:
+        yield started
+
+
+def numbers(scheduler, progress=lambda message: None):
+    with start_workers(1, scheduler, progress) as workers:
+        return analyse(decide(STUDY, orchard(300)), workers)[1].model_dump(exclude={"reproduction"})
+
+
+def test_the_numbers_equal_the_local_ones_even_if_a_worker_is_lost(cluster, monkeypatch):
+    sent, scatter = [], Client.scatter
+    monkeypatch.setattr(
+        Client, "scatter", lambda *arguments, **options: sent.append(1) or scatter(*arguments, **options)
+    )
+    local = numbers(None)
+    assert numbers(cluster.scheduler_address) == local
+    assert sent == [1]
+
+    victim = cluster.workers[0].process.process._process
+
+    def kill_midway(message):
+        if "(3 of" in message and victim.is_alive():
+            victim.kill()
+
+    assert numbers(cluster.scheduler_address, kill_midway) == local
+    assert not victim.is_alive()
+
+
+def test_an_unreachable_scheduler_gets_a_clear_message():
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        with pytest.raises(reporter.InputError, match="No Dask scheduler answers"):
+            reporter.analyze(orchard(), "harvest", scheduler=f"tcp://127.0.0.1:{unused.getsockname()[1]}")
