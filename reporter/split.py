@@ -21,7 +21,7 @@ NATURAL_TWINS = 0.05
 # Forward folds begin after this share of the rows, so that no fold judges a model starved of history.
 FIRST_TRAINING_SHARE = 0.5
 # Above the first size, models are tuned on a sample of the second, and `reserve` rows settle the full-size fit.
-LARGEST_UNSAMPLED, SAMPLE_ROWS, RESERVE_ROWS = 60_000, 25_000, 10_000
+LARGEST_UNSAMPLED, SAMPLE_ROWS, RESERVE_ROWS = 60_000, 20_000, 10_000
 
 Fold = tuple[np.ndarray, np.ndarray]
 

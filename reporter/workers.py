@@ -6,6 +6,7 @@ from concurrent import futures
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
+import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from reporter.errors import InputError, SetupError
@@ -88,7 +89,7 @@ def start_workers(jobs: int | None, scheduler: str | None, progress: Progress) -
     if jobs is not None and jobs < 1:
         raise InputError("`jobs` must be 1 or more.")
     jobs = jobs or available_cores()
-    with threadpool_limits(1):
+    with threadpool_limits(1), pd.option_context("mode.max_threads", jobs):
         if scheduler is None:
             yield Workers(jobs, progress)
         else:

@@ -13,7 +13,7 @@ from reporter.models.kernel import KernelPath
 from reporter.models.preprocessing import LinearInputs
 from reporter.models.ridge import MeanPath, RidgePath
 from reporter.models.setting import Path, Setting
-from reporter.models.tree_inputs import PlainInputs, TreeInputs
+from reporter.models.tree_inputs import OneHotInputs, TreeInputs
 from reporter.models.trees import TreePath
 from reporter.study.features import Feature
 from reporter.study.schema import ModelSettings
@@ -81,7 +81,7 @@ def _boosting(problem: Problem) -> list[Parameters]:
         return [cell | fixed | {"n_estimators": count} for cell in cells for count in trees]
     # Depth, learning rate, trees.
     if problem.sampled:
-        fits_ = [(7, 0.12, 240)]
+        fits_ = [(7, 0.15, 200)]
     elif problem.rows >= MANY_ROWS:
         fits_ = [(4, 0.12, 300), (7, 0.05, 600)]
     else:
@@ -92,7 +92,7 @@ def _boosting(problem: Problem) -> list[Parameters]:
         "colsample_bynode": 0.7,
         "min_child_weight": 3,
         "reg_lambda": 3,
-        "max_bin": 256 if problem.rows >= MANY_ROWS else 96,
+        "max_bin": 96 if problem.rows < MANY_ROWS else 128 if problem.sampled else 256,
     }
     return [
         {"max_depth": depth, "learning_rate": rate, **shared, "n_estimators": round(trees * stage)}
@@ -123,7 +123,7 @@ MODELS = {
         Model(
             "tree",
             "Decision tree",
-            PlainInputs,
+            partial(TreeInputs, simple=True),
             TreePath,
             _tree_sizes,
             tuned="min_samples_split",
@@ -147,4 +147,4 @@ BLEND, BLEND_LABEL = "blend", "Blend"
 
 
 def inputs_of(setting: Setting) -> Inputs:
-    return PlainInputs if ("one_hot", 1) in setting.parameters else MODELS[setting.model].inputs
+    return OneHotInputs if ("one_hot", 1) in setting.parameters else MODELS[setting.model].inputs

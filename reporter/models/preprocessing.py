@@ -20,6 +20,8 @@ OTHER = "all rarer levels"
 CLIP_DEVIATIONS = 3.0
 # An amount this skewed is taken by its log before it is clipped.
 SKEW_FOR_LOG = 1.0
+# Medians and scales of a larger table are learned from an even sample of at most this many rows.
+STATISTICS_ROWS = 100_000
 
 
 class FillAndScale(TransformerMixin, BaseEstimator):
@@ -29,8 +31,10 @@ class FillAndScale(TransformerMixin, BaseEstimator):
         self.features, self.tame = features, tame
 
     def fit(self, X: np.ndarray, y: object = None) -> Self:
-        missing = np.isnan(X)
         is_number = np.array([feature.kind == "number" for feature in self.features])
+        self.marked_ = np.flatnonzero(np.isnan(X).any(axis=0) & is_number)
+        X = X[:: len(X) // STATISTICS_ROWS + 1]
+        missing = np.isnan(X)
         self.fill_ = np.zeros(X.shape[1])
         for place, column in enumerate(X.T):
             values = column[~missing[:, place]]
@@ -39,7 +43,6 @@ class FillAndScale(TransformerMixin, BaseEstimator):
             elif len(values):
                 grades, counts = np.unique(values, return_counts=True)
                 self.fill_[place] = grades[counts.argmax()]
-        self.marked_ = np.flatnonzero(missing.any(axis=0) & is_number)
         self.logged_, self.shift_ = np.array([], dtype=int), np.array([])
         if self.tame:
             filled = np.where(missing, self.fill_, X)

@@ -170,7 +170,9 @@ def select(rows: Rows, split: Split, study: Study, scoring: Scoring, workers: Wo
         # A blend that tied with its only member on the sample may need the others at full size.
         if BLEND in candidates and candidates[BLEND].recipe == candidates[chosen].recipe:
             chosen = BLEND
-        members = pool if chosen == BLEND else [candidates[chosen].recipe[0][0]]
+        # Of the models that the sample gave no weight, only boosting can gain much from more rows.
+        boosted = [setting for setting in pool if chosen == BLEND and setting.model == "xgboost"]
+        members = list(dict.fromkeys([*(setting for setting, _ in candidates[chosen].recipe), *boosted]))
         final, ranges = _fit_full_size(rows, split, search, members, workers)
     else:
         final, ranges = (

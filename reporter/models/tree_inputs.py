@@ -21,8 +21,8 @@ MOST_LANDMARKS = 100_000
 ANGLES = np.radians([30, 60, 120, 150])
 
 
-class PlainInputs:
-    """The features as they are, with levels one-hot: for a single tree, or where a study asks for it."""
+class OneHotInputs:
+    """The features as they are, with levels one-hot, where a study asks for that."""
 
     def __init__(self, features: Sequence[Feature]) -> None:
         self.labels = [at for at, feature in enumerate(features) if feature.kind == "level"]
@@ -59,12 +59,15 @@ def _level_means(codes: np.ndarray, signal: np.ndarray, size: int) -> np.ndarray
 
 
 class TreeInputs:
-    def __init__(self, features: Sequence[Feature]) -> None:
+    """`simple` leaves the means of the levels as they are and adds nothing: a single tree as in a textbook."""
+
+    def __init__(self, features: Sequence[Feature], simple: bool = False) -> None:
+        self.simple = simple
         self.sizes = {at: len(feature.levels) + 1 for at, feature in enumerate(features) if feature.kind == "level"}
         axes = [
             [at for at, feature in enumerate(features) if feature.axis == axis] for axis in ("latitude", "longitude")
         ]
-        self.place = [found[0] for found in axes] if all(axes) else []
+        self.place = [found[0] for found in axes] if all(axes) and not simple else []
 
     def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
         # Ranks serve both scales of the target, and no wild value can sway them.
@@ -75,7 +78,7 @@ class TreeInputs:
             codes = X[:, at].astype(int) + 1
             self.means_[at] = _level_means(codes, self.signal_, size)
             counts = np.bincount(codes, minlength=size)
-            if np.count_nonzero(counts) * SAFE_ROWS_PER_LEVEL > len(y):
+            if np.count_nonzero(counts) * SAFE_ROWS_PER_LEVEL > len(y) and not self.simple:
                 self.counts_[at] = counts
         located = np.flatnonzero(np.isfinite(X[:, self.place]).all(axis=1))
         self.landmarks_ = located[:: len(located) // MOST_LANDMARKS + 1]

@@ -53,6 +53,8 @@ def _judge_whole_numbers(name: str, values: np.ndarray, distinct: np.ndarray, sp
         return Verdict("categorical", "Postal codes name places; their size means nothing")
     if parts & names.DATE and low >= 19000101 and high <= 21001231 and (distinct % 10000 <= 1231).all():
         return Verdict("date", "Dates written as eight digits")
+    if (parts & names.DATE - {"day"} or parts == {"day"}) and not is_amount and low >= 20_000 and high <= 60_000:
+        return Verdict("date", "Dates as a spreadsheet numbers them")
     if unique and identifies:
         return Verdict("identifier", "Named as an identifier, with a different whole number in each row")
     if len(distinct) >= min(len(values), rows) and _is_row_number(name, distinct):

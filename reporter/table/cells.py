@@ -1,7 +1,7 @@
 """A column's distinct cells, and their conversion by a known spelling. Each distinct cell is parsed once."""
 
 from collections import Counter
-from datetime import timedelta
+from datetime import date, timedelta
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +15,7 @@ from reporter.table.types import Spelling, name_key
 LARGEST_NUMBER = 1e30
 # Past this share of distinct cells a column holds labels, in which case can matter.
 LABEL_SHARE = 0.9
+SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 
 def cell_text(cell: object) -> str:
@@ -73,7 +74,7 @@ class Cells:
             return self._words(missing), np.zeros(len(self.codes), dtype=bool)
         if spelling.kind == "date":
             values = np.full(len(missing) + 1, np.datetime64("NaT", "us"))
-            texts = [_spread_digits(text) for text, gone in zip(self.texts, missing, strict=True) if not gone]
+            texts = [_number_as_date(text) for text, gone in zip(self.texts, missing, strict=True) if not gone]
             values[:-1][~missing] = parse_dates(texts, spelling.day_first)
         else:
             units = ("", unit_key(spelling.unit))
@@ -88,9 +89,11 @@ class Cells:
         return values[self.codes], unreadable[self.codes]
 
 
-def _spread_digits(text: str) -> str:
-    """20240131 is a number until a role says that the column holds dates."""
-    return f"{text[:4]}-{text[4:6]}-{text[6:]}" if len(text) == 8 and text.isdigit() else text
+def _number_as_date(text: str) -> str:
+    """20240131 and a spreadsheet's day number 45322 are numbers, until the column is known to hold dates."""
+    if not text.isdecimal() or len(text) not in (5, 8):
+        return text
+    return f"{text[:4]}-{text[4:6]}-{text[6:]}" if len(text) == 8 else str(SPREADSHEET_EPOCH + timedelta(int(text)))
 
 
 def holds_plain_numbers(column: pd.Series) -> bool:

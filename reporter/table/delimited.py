@@ -1,76 +1,49 @@
 """Text files with a separator between the cells."""
 
 import csv
-import gzip
 import io
 import re
 import warnings
-import zlib
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
 import pandas as pd
 
 from reporter.errors import InputError
 from reporter.table import limits
 from reporter.table.layout import HEAD_ROWS, find_header, is_remark, is_total_label, make_grid, unique_names
+from reporter.table.text import NOT_A_TABLE, load_text
 from reporter.table.types import DecimalMark, Grid, Note, ReadOptions, name_key
 
 DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
-ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
-NOT_A_TABLE = "The file is not a table. Save it as CSV, TSV, Parquet, .xlsx, .xls or .ods."
-_MARKERS = ["", "NA", "N/A", "NaN", "nan", "NULL", "null", "?"]
+# The commonest markers, so that the columns that have them stay on the fast path.
+_MARKERS = ["", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "?", "-", "#N/A", "#DIV/0!"]
 _PLAIN_NUMBER = {mark: re.compile(rf" *-?(?!0\d)\d{{1,15}}([{mark}]\d+)?([eE][-+]?\d+)? *") for mark in ".,"}
 _MAYBE_GROUPED = re.compile(r" *-?([1-9]\d{0,2}[.,]\d{3}|\d+) *")
 LONGEST_CELL = 10**8
+DELIMITER_ROWS = 80
+_WORD = re.compile(r"(?!true|false|inf)[^\W\d]", re.IGNORECASE)
 
 
-def _load(path: Path) -> bytes:
-    size = path.stat().st_size
-    limits.check_size(size, size)
-    if path.suffix.lower() != ".gz":
-        return path.read_bytes()
-    try:
-        with gzip.open(path) as packed:
-            # Measured before it is kept, so that a refusal costs no memory.
-            while packed.read(2**22):
-                limits.check_size(packed.tell(), size)
-            packed.seek(0)
-            return packed.read()
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"The .gz file is damaged ({error}). Pack or copy it again.") from error
-
-
-def _decode(raw: bytes, encoding: str | None) -> tuple[str, str]:
-    if encoding:
-        try:
-            return raw.decode(encoding), encoding
-        except (UnicodeError, LookupError) as error:
-            raise InputError(
-                f"The file cannot be read as {encoding} ({error}). Correct `encoding` in the study."
-            ) from error
-    match = charset_normalizer.from_bytes(raw, cp_isolation=list(ENCODINGS), preemptive_behaviour=False).best()
-    if match is None:
-        raise InputError(f"{NOT_A_TABLE} If it is text in another encoding, name that as `encoding` in a study.")
-    return str(match), ENCODINGS.get(match.encoding, match.encoding)
+def _lines(data: bytes) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="")
 
 
 def _records(data: bytes, delimiter: str) -> Any:
     csv.field_size_limit(LONGEST_CELL)
-    lines = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline="")
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    return csv.reader(_lines(data), delimiter=delimiter, skipinitialspace=True)
 
 
 def _choose_delimiter(data: bytes) -> str:
     """The one that splits the most rows evenly. A tie goes against the comma, which also occurs in numbers."""
 
     def evenness(delimiter: str) -> tuple[float, bool]:
-        widths = [len(row) for row in islice(_records(data, delimiter), HEAD_ROWS) if row]
+        widths = [len(row) for row in islice(_records(data, delimiter), DELIMITER_ROWS) if row]
         split = Counter(width for width in widths if width > 1).most_common(1)
         width, count = split[0] if split else (1, 0)
         return round(count / max(len(widths), 1), 1), width in widths[:1]
@@ -113,7 +86,7 @@ def _plain_columns(body: list[list[str]], width: int, decimal: str) -> Iterator[
 def _proven_decimal(body: list[list[str]]) -> DecimalMark | None:
     """The mark of most plain numbers that can be read in one way only."""
     cells = {
-        cell for row in body[:50] for cell in row if ("." in cell or "," in cell) and not _MAYBE_GROUPED.fullmatch(cell)
+        cell for row in body[:30] for cell in row if ("." in cell or "," in cell) and not _MAYBE_GROUPED.fullmatch(cell)
     }
     points, commas = (sum(bool(_PLAIN_NUMBER[mark].fullmatch(cell)) for cell in cells) for mark in ".,")
     return None if points == commas else "." if points > commas else ","
@@ -125,77 +98,97 @@ def _has_leading_zeros(data: bytes, delimiter: str) -> bool:
     return any(re.search(re.escape(start) + end, data) for start in starts)
 
 
-def _parse(
-    data: bytes,
-    delimiter: str,
-    start: int,
-    header: list[str],
-    head: list[list[str]],
-    decimal: str,
-    options: ReadOptions,
-) -> pd.DataFrame:
-    body = head[start:]
-    named = max((place + 1 for place, name in enumerate(header) if name), default=len(header))
-    width = len(header)
-    limits.check_shape(data.count(b"\n") - start, width)
-    as_text = {place for place, name in enumerate(unique_names(header)) if name_key(name) in options.as_text}
-    plain = set() if decimal == delimiter else set(_plain_columns(body, width, decimal)) - as_text
-    # pandas counts skipped rows by its own rules for quotes, so it is handed the stream after the header instead.
-    above = _records(data, delimiter)
-    list(islice(above, start))
-    offset = sum(
-        len(line.encode()) for line in islice(io.TextIOWrapper(io.BytesIO(data), "utf-8", newline=""), above.line_num)
-    )
+@dataclass(frozen=True)
+class _Body:
+    """The rows under the header."""
 
-    def read(numeric: set[int], wanted: list[int] | None) -> pd.DataFrame:
-        stream = io.BytesIO(data)
-        stream.seek(offset)
+    data: bytes
+    """The whole file, as UTF-8."""
+    path: Path | None
+    """The file, if it holds these very bytes. pandas reads a path with several threads, and a stream with one."""
+    delimiter: str
+    decimal: str
+    start: int
+    header: list[str]
+    sample: list[list[str]]
+
+    @cached_property
+    def offset(self) -> int:
+        above = _records(self.data, self.delimiter)
+        list(islice(above, self.start))
+        return sum(len(line.encode()) for line in islice(_lines(self.data), above.line_num))
+
+    def _read(self, numeric: set[int], worded: set[int], wanted: list[int] | None = None) -> pd.DataFrame:
+        """pandas types the `numeric` and the `worded` columns itself, which is fastest. The rest stay as typed."""
+        stream, width = io.BytesIO(self.data), len(self.header)
+        stream.seek(self.offset)
+        # pandas skips rows by its own rules, which are sure to agree with ours only on a single plain line.
+        path = self.path if self.start == 1 and self.data.find(b"\n") + 1 == self.offset else None
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", pd.errors.DtypeWarning)
             warnings.simplefilter("error", pd.errors.ParserWarning)
             return pd.read_csv(
-                stream,
-                sep=delimiter,
+                path.absolute() if path else stream,
+                skiprows=1 if path else 0,
+                compression=None,
+                sep=self.delimiter,
                 header=None,
                 names=range(width),
                 usecols=wanted,
                 index_col=False,
-                dtype={place: object for place in range(width) if place not in numeric},
-                decimal=decimal if numeric else ".",
+                dtype=dict.fromkeys(set(range(width)) - numeric - worded, object) or None,
+                decimal=self.decimal if numeric else ".",
                 keep_default_na=False,
-                na_values={place: _MARKERS if place in numeric else [""] for place in range(width)},
+                na_values={at: _MARKERS if at in numeric else [""] for at in range(width)},
                 skip_blank_lines=False,
                 skipinitialspace=True,
             )
 
-    blank: list[int] = []
-    try:
-        cells = read(plain, None)
-        # pandas pads a short row in silence, which always leaves the last column empty.
-        even = b'"' not in data and data.count(delimiter.encode(), offset) == len(cells) * (width - 1)
-        if cells[named - 1].hasnans and not even:
-            blank = _audit(data, delimiter, start, named, width)
-    except (pd.errors.ParserError, pd.errors.ParserWarning):
-        blank = _audit(data, delimiter, start, named, width)
-        cells = read(plain, list(range(width)))
-    # Further down, a column may turn out to hold words, or codes with leading zeros.
-    again = [place for place in plain if cells[place].dtype.kind not in "iuf"]
-    whole = [
-        place for place in plain.difference(again) if not any(decimal in row[place] for row in body if place < len(row))
-    ]
-    if whole and len(head) >= HEAD_ROWS and _has_leading_zeros(data, delimiter):
-        again += whole
-    if again:
-        cells[sorted(again)] = read(set(), sorted(again))
-    cells.index = pd.RangeIndex(start + 1, start + 1 + len(cells))
-    return cells.drop(cells.index[blank]) if options.keep_empty_rows and width > 1 else cells
+    def _is_even(self, rows: int) -> bool:
+        """A quick proof that no row is short."""
+        separators = rows * (len(self.header) - 1)
+        return b'"' not in self.data and self.data.count(self.delimiter.encode(), self.offset) == separators
+
+    def _restore_text(self, cells: pd.DataFrame, plain: set[int], worded: set[int]) -> None:
+        """Below the sample, a column may turn out to be mixed, or to hold codes with leading zeros."""
+        kinds = cells.dtypes.tolist()
+        mixed = {at for at in plain if kinds[at].kind not in "iuf"} | {at for at in worded if kinds[at] != "str"}
+        whole = {at for at in plain - mixed if not any(self.decimal in row[at] for row in self.sample if at < len(row))}
+        if not (whole and len(cells) > len(self.sample) and _has_leading_zeros(self.data, self.delimiter)):
+            whole = set()
+        for at, column in self._read(set(), set(), sorted(mixed | whole)).items() if mixed | whole else ():
+            if at in mixed or any(cell[0] == "0" and cell[1:2].isdigit() for cell in column.dropna().unique()):
+                cells[at] = column
+
+    def cells(self, options: ReadOptions) -> pd.DataFrame:
+        width = len(self.header)
+        named = max((at + 1 for at, name in enumerate(self.header) if name), default=width)
+        limits.check_shape(self.data.count(b"\n") - self.start, width)
+        as_text = {at for at, name in enumerate(unique_names(self.header)) if name_key(name) in options.as_text}
+        plain = (
+            set() if self.decimal == self.delimiter else set(_plain_columns(self.sample, width, self.decimal)) - as_text
+        )
+        worded = {at for row in self.sample[:10] for at, cell in enumerate(row[:width]) if _WORD.match(cell)} - plain
+        blank: list[int] = []
+        try:
+            cells = self._read(plain, worded)
+            # pandas pads a short row in silence, which always leaves the last column empty.
+            if cells[named - 1].hasnans and not self._is_even(len(cells)):
+                blank = _audit(self.data, self.delimiter, self.start, named, width)
+        except (pd.errors.ParserError, pd.errors.ParserWarning):
+            blank = _audit(self.data, self.delimiter, self.start, named, width)
+            cells = self._read(plain, worded, list(range(width)))
+        self._restore_text(cells, plain, worded)
+        cells.index = pd.RangeIndex(self.start + 1, self.start + 1 + len(cells))
+        return cells.drop(cells.index[blank]) if options.keep_empty_rows and width > 1 else cells
 
 
 def read_delimited(path: Path, options: ReadOptions) -> Grid:
-    text, encoding = _decode(_load(path), options.encoding)
-    data = text.removeprefix("\ufeff").encode()
-    del text
-    if b"\0" in data or re.match(rb"\s*(%PDF|<\?xml|<!doctype|<html|\[\s*[{\[]|\{\s*\")", data, re.IGNORECASE):
+    data, encoding = load_text(path, options.encoding)
+    if (nul := data.find(b"\0")) >= 0:
+        line = data.count(b"\n", 0, nul) + 1
+        raise InputError(f"Line {line:,} holds a NUL byte, as damaged and binary files do. {NOT_A_TABLE}")
+    if re.match(rb"\s*(%PDF|<\?xml|<!doctype|<html|\[\s*[{\[]|\{\s*\")", data, re.IGNORECASE):
         raise InputError(NOT_A_TABLE)
     declared = re.match(rb'"?sep=([ -~\t])"?[,;\t]*(?=[\r\n])', data, re.IGNORECASE)
     delimiter = options.delimiter or (declared[1].decode() if declared else _choose_delimiter(data))
@@ -210,8 +203,11 @@ def read_delimited(path: Path, options: ReadOptions) -> Grid:
     decimal = options.decimal or _proven_decimal(head[start:])
     if decimal == ",":
         notes.append(Note("Commas in numbers were read as decimal marks"))
+    unchanged = encoding == "UTF-8" and path.suffix.lower() != ".gz" and len(data) == path.stat().st_size
     try:
-        cells = _parse(data, delimiter, start, header, head, decimal or ".", options)
+        cells = _Body(data, path if unchanged else None, delimiter, decimal or ".", start, header, head[start:]).cells(
+            options
+        )
     except (pd.errors.ParserError, pd.errors.EmptyDataError) as error:
         raise InputError(
             f"The file cannot be split into cells ({str(error).strip()}). Look for an unclosed quote."

@@ -18,6 +18,8 @@ from reporter.table.types import Grid, Note, ReadOptions, name_key
 HEAD_ROWS = 200
 MOST_TITLE_ROWS = 30
 MOST_FOOT_ROWS = 10
+# Fewer values can add up to the next by chance.
+FEWEST_SUMMED = 5
 _TOTAL = re.compile(
     r"((grand|sub|overall) ?)?(totals?|totale?s?|totaal|sum|summe|suma|somme|gesamt(summe)?|итого|всего|合計|合计)"
     r"( \(.*\)| all| general| général)?:?"
@@ -94,7 +96,7 @@ def is_total_label(text: str) -> bool:
 
 def _blank(column: pd.Series) -> np.ndarray:
     blank = column.isna().to_numpy(copy=True)
-    if column.dtype == object:
+    if column.dtype.kind == "O":
         blank[~blank] = [isinstance(cell, str) and not cell.strip() for cell in column.to_numpy()[~blank]]
     return blank
 
@@ -131,7 +133,7 @@ def make_grid(cells: pd.DataFrame, header: Sequence[str], options: ReadOptions, 
     cells = cells.set_axis(pd.Index(names, dtype=object), axis=1)
     if not options.keep_empty_rows:
         empty = np.arange(len(cells))
-        for name in sorted(names, key=lambda name: cells[name].dtype == object):
+        for name in sorted(names, key=lambda name: cells[name].dtype.kind == "O"):
             empty = empty[_blank(cells[name].iloc[empty])]
             if not len(empty):
                 break
@@ -143,15 +145,26 @@ def make_grid(cells: pd.DataFrame, header: Sequence[str], options: ReadOptions, 
     return Grid(_trim_foot(cells, notes, remarks_too=not options.keep_empty_rows), notes)
 
 
+def starts_with_units(frame: pd.DataFrame, cells: pd.DataFrame) -> bool:
+    """Whether the first row has words, and no value, in the typed frame's columns of numbers."""
+    amounts = [name for name, kind in frame.dtypes.items() if kind.kind == "f"]
+    if len(frame) < 2 or not all(np.isnan(frame[name].iat[0]) for name in amounts):
+        return False
+    return any(name_key(cell_text(cells[name].iat[0])) not in MISSING_AMONG_NUMBERS for name in amounts)
+
+
 def ends_in_sums(frame: pd.DataFrame) -> bool:
     """Whether the last row of a typed frame is an unlabelled total of the rows above it."""
-    last = frame.iloc[-1].dropna()
-    numeric = [name for name in last.index if frame[name].dtype.kind == "f"]
-    matches = 0
-    for name in numeric:
-        above = frame[name].to_numpy()[:-1]
-        if (np.abs(above) > 0).sum() >= 5 and last[name] and np.isclose(np.nansum(above), last[name], 1e-4, 0):
-            matches += 1
-        elif not matches and name in numeric[3:]:
-            return False
-    return matches > 0 and 2 * matches >= len(numeric)
+    amounts = (column.to_numpy() for _, column in frame.items() if column.dtype.kind == "f")
+    matches = misses = 0
+    for values in amounts:
+        last, above = values[-1], values[:-1]
+        if np.isnan(last):
+            continue
+        is_sum = (
+            last and abs(np.nansum(above) - last) <= 1e-4 * abs(last) and (np.abs(above) > 0).sum() >= FEWEST_SUMMED
+        )
+        matches, misses = matches + bool(is_sum), misses + (not is_sum)
+        if misses > matches + 3:
+            break
+    return matches >= max(misses, 1)

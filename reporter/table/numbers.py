@@ -26,6 +26,7 @@ _DIGITS = {
 _TO_PLAIN = {
     mark: str.maketrans({mark: "."} | dict.fromkeys(f"{group}'’ \t\u00a0\u2009\u202f")) for mark, group in (".,", ",.")
 }
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _INFINITIES = {"inf", "+inf", "-inf", "infinity", "+infinity", "-infinity"}
 
 
@@ -47,7 +48,7 @@ def parse_number(cell: object) -> Number | None:
         if isinstance(cell, Real | Decimal) and not isinstance(cell, bool):
             return Number(float(cell), float(cell))
         return None
-    text = cell.strip()
+    text = (cell if cell.isascii() else cell.translate(_FULL_WIDTH)).strip()
     bracketed = text.startswith("(") and text.endswith(")")
     match = _SHAPE.fullmatch(text[1:-1].strip() if bracketed else text)
     if not match:

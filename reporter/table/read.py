@@ -15,7 +15,7 @@ from reporter.table import workbook
 from reporter.table.cells import Cells, commonest_texts, convert, holds_plain_numbers
 from reporter.table.delimited import read_delimited
 from reporter.table.frames import PARQUET_SUFFIXES, read_frame, read_parquet
-from reporter.table.layout import ends_in_sums
+from reporter.table.layout import ends_in_sums, starts_with_units
 from reporter.table.spelling import (
     choose_spelling,
     date_spelling,
@@ -107,9 +107,12 @@ def read_table(source: Source, options: ReadOptions | None = None) -> Table:
             "Cells must be separated by commas, semicolons, tabs or bars, or by the `delimiter` that a study names."
         )
     table = _type_grid(grid, options)
-    if ends_in_sums(table.frame):
-        note = Note(f"Row {table.frame.index[-1]:,} holds totals and was left out")
-        return _type_grid(replace(grid, cells=grid.cells.iloc[:-1], notes=[*grid.notes, note]), options)
+    units, totals = starts_with_units(table.frame, grid.cells), ends_in_sums(table.frame)
+    for at, holds, found in ((0, "units or a second header", units), (-1, "totals", totals)):
+        if found:
+            note = Note(f"Row {table.frame.index[at]:,} holds {holds} and was left out")
+            grid = replace(grid, cells=grid.cells.drop(grid.cells.index[at]), notes=[*grid.notes, note])
+            table = _type_grid(grid, options)
     return table
 
 

@@ -1,5 +1,6 @@
 """What the reader is told, and what it hands on."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
@@ -79,7 +80,7 @@ class Table:
 
 def name_key(name: str) -> str:
     """What two spellings of one name or level have in common."""
-    return " ".join(name.split()).casefold()
+    return " ".join(unicodedata.normalize("NFKC", name).split()).casefold()
 
 
 def find_column(name: str, columns: Iterable[str], purpose: str) -> str:

@@ -26,7 +26,11 @@ start = time.perf_counter()
 reporter.analyze(sys.argv[1], **eval(sys.argv[2]))
 print(time.perf_counter() - start)
 """
-CAPPED = "import resource; resource.setrlimit(resource.RLIMIT_DATA, (16 * 2**30,) * 2); from reporter.cli import main; main()"
+CAPPED = """
+import resource, reporter.cli
+resource.setrlimit(resource.RLIMIT_DATA, (16 * 2**30,) * 2)
+reporter.cli.main()
+"""
 
 
 def build(*arguments):
@@ -63,7 +67,8 @@ def mljar(folder):
         lambda: build(HOUSES, "--target", "SalePrice"),
         lambda: build(HOUSES, "--target", "SalePrice", "--no-pdf"),
     )
-    yield f"with the PDF: {whole} against {peer}, {peer.seconds / whole.seconds:.1f} times faster (goal 3, under 400 MB)"
+    yield f"Explain mode: {peer}"
+    yield f"with the PDF: {whole}, {peer.seconds / whole.seconds:.1f} times faster (goal 3, under 400 MB)"
     yield f"--no-pdf: {without_pdf}, {peer.seconds / without_pdf.seconds:.1f} times faster (goal 4)"
 
 
@@ -74,7 +79,8 @@ def million(folder):
     )
     r2 = json.loads((folder / "y" / "results.json").read_text())["selected"]["test"]["r2"]
     yield f"{ours} against {bare}, {ours.seconds / bare.seconds:.2f} of its time (goal 1, under 2 GB)"
-    yield f"test R² {r2:.4f} against {float(bare.stdout):.4f}; the HTML is {(folder / 'y' / 'report.html').stat().st_size / 1000:.0f} kB"
+    yield f"test R² {r2:.4f} against {float(bare.stdout):.4f}"
+    yield f"the HTML has {(folder / 'y' / 'report.html').stat().st_size / 1000:.0f} kB"
 
 
 def growth(folder):
@@ -86,7 +92,8 @@ def growth(folder):
         ("levels from 200", {"rows": 20_000, "levels": 200}, {"rows": 20_000, "levels": 2000}),
     ):
         first, second = (build(saved(generated(**size), folder / "t.csv"), "--target", "y") for size in (small, large))
-        yield f"ten times the {what}: {first} to {second}, {second.seconds / first.seconds:.1f} and {second.megabytes / first.megabytes:.1f} times (goal 12)"
+        ratios = f"{second.seconds / first.seconds:.1f} and {second.megabytes / first.megabytes:.1f} times"
+        yield f"ten times the {what}: {first} to {second}, {ratios} (goal 12)"
 
 
 def reading(folder):
@@ -96,7 +103,8 @@ def reading(folder):
             start = time.perf_counter()
             read(table)
             seconds[read] = min(seconds.get(read, 1e9), time.perf_counter() - start)
-        yield f"{rows:,} rows: {seconds[read_table]:.2f} s, {seconds[read_table] / seconds[pd.read_csv]:.1f} times pandas.read_csv (goal 3)"
+        ours, theirs = seconds[read_table], seconds[pd.read_csv]
+        yield f"{rows:,} rows: {ours:.2f} s, {ours / theirs:.1f} times pandas.read_csv (goal 3)"
 
 
 def commands(folder):

@@ -44,6 +44,7 @@ def column_of(name, values, **settings):
         ("empty", np.nan, "dropped"),
         ("one cell", [5.0] + [np.nan] * (N - 1), "dropped"),
         ("sold", pd.Timestamp("2020-01-01") + pd.to_timedelta(RANDOM.integers(0, 900, N), "D"), "date"),
+        ("order date", RANDOM.integers(45_000, 45_900, N), "date"),
         ("sale_date", pick(20200131, 20210615, 20191201), "date"),
     ],
 )

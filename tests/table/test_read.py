@@ -61,6 +61,8 @@ SAVED = {
     "title": "Sales report\n\n" + TEXT,
     "padded title": "Sales report,,,\nExported:,2024-03-01,,\n,,,\n" + TEXT,
     "remark at the foot": TEXT + "\nSource: our own records\n",
+    "row of units": TEXT.replace("price\n", "price\n,,count,EUR\n"),
+    "full-width digits": TEXT.replace("1234.5", "１２３４．５"),
     "BOM": TEXT.encode("utf-8-sig"),
     "UTF-16": TEXT.encode("utf-16"),
     "Windows-1252": TEXT.encode("cp1252"),
