@@ -10,7 +10,7 @@ from reporter.api import Report
 from reporter.archive.entries import safe_name
 from reporter.archive.publish import Published, check_writable, publish
 from reporter.decide import decide
-from reporter.models.estimator import label_rows, read_new_rows
+from reporter.models.new_rows import label_rows, read_new_rows
 from reporter.models.selection import wanted_models
 from reporter.pipeline import analyse, read_previous
 from reporter.render.pdf import PangoMissing, report_pdf

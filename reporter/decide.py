@@ -23,7 +23,7 @@ _GUIDE = {
         "Metrics: rmse, mae, r2, mape and others. Optional: names, alphas, cost_over, cost_under, [models.xgboost].",
         "",
         "Each column below has one role: numeric, ordinal, categorical, date, text, identifier, group or dropped.",
-        'Optional: meaning, assumption, available, levels, missing ("unknown" or "absent"),',
+        'Optional: label, meaning, assumption, available, levels, missing ("unknown" or "absent"),',
         "absent_when_zero (a column's name), missing_codes (a list of numbers; [] for none).",
     ],
 }

@@ -11,6 +11,7 @@ from reporter.errors import InputError, quoted
 from reporter.study import names
 from reporter.study.resolve import Resolved
 from reporter.study.schema import SplitSettings, Study
+from reporter.study.series import moments
 from reporter.table.types import name_key
 
 DEFAULT_FOLDS = 5
@@ -160,7 +161,9 @@ def make_split(resolved: Resolved) -> Split:
     if settings.group:
         entities = np.where(frame[settings.group].isna(), inputs, _hash_column(frame[settings.group]))
     if settings.method == "time":
-        units = pd.factorize(frame[settings.time], sort=True)[0].clip(min=0)  # undated rows join the earliest
+        units = pd.factorize(moments(frame, str(settings.time)), sort=True)[0].clip(
+            min=0
+        )  # undated rows join the earliest
     elif settings.method == "group" and entities is not None:
         units = _mix(entities ^ seed)
     elif settings.method == "random":

@@ -57,7 +57,8 @@ def test_the_notebooks_numbers_and_its_trap():
         10_000,
     )
     assert transform.rows[0].predicted == pytest.approx(2e6, rel=0.1)
-    assert report.comparison.worst_fold.rows[0].share == pytest.approx(0.8, abs=0.05)
+    culprit = report.comparison.worst_fold.rows[0]
+    assert (culprit.identifier, culprit.share > 0.75) == ("1299", True)
     assert "tunes the log model to alpha 10,000" in report.html
 
 

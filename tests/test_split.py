@@ -68,6 +68,11 @@ SERIES = {
     "monthly": {"when": pd.date_range("1990-01-01", periods=400, freq="MS")},
     "hours of each day": {"when": pd.date_range("2020-01-01", periods=50).repeat(8)},
     "yearly panel": {"year": np.tile(np.arange(2000, 2020), 20), "store_id": np.arange(20).repeat(20)},
+    "two keys": {
+        "year": np.tile(np.arange(2000, 2010), 40),
+        "land": np.arange(20).repeat(20),
+        "sex": np.tile(np.repeat(["f", "m"], 10), 20),
+    },
     "short panel": {"year": np.tile(np.arange(2000, 2004), 100), "store_id": np.arange(100).repeat(4)},
 }
 
@@ -77,6 +82,13 @@ def test_a_regular_series_is_tested_on_later_dates(kind):
     made = decisions(orchard().assign(**SERIES[kind]).sample(frac=1, random_state=0))
     assert made.resolved.study.split.method == "time"
     assert all(train.max() < test.min() for train, test in sides(made, next(iter(SERIES[kind]))))
+
+
+def test_a_year_and_a_month_make_one_date():
+    months = pd.date_range("2020-01-01", periods=40, freq="MS").repeat(10)
+    made = decisions(orchard().assign(year=months.year, month=months.strftime("%b")))
+    assert made.resolved.study.split.method == "time"
+    assert months[made.split.train].max() < months[made.split.test].min() == pd.Timestamp("2022-09-01")
 
 
 @pytest.mark.parametrize("days", [30, 400, 2000])

@@ -11,9 +11,14 @@ from reporter.analysis.results import Check, Status
 from reporter.analysis.run import FEWEST_TEST_UNITS, Run
 from reporter.analysis.uncertainty import bootstrap, mean_margin
 from reporter.models.fitting import fit_recipe
+from reporter.study.series import moments
 
 # Forward in time: the latest fifth of the rows is predicted, and a rise in error of this share matters.
 FORWARD_SHARE, DRIFT = 0.2, 0.15
+# On fewer rows, threads slow a single fit down.
+THREADED_ROWS = 5000
+# The test rows were lucky if the folds' RMSE is this many times theirs, and outside its interval.
+LUCKY_RATIO = 1.5
 # Overfitting: from training to validation, R² falls this much and the error grows by half; or it grows fivefold.
 OVERFIT_GAP, OVERFIT_RATIO, MEMORISED_RATIO = 0.1, 1.5, 5.0
 # The worst fold's RMSE over the median fold's.
@@ -84,14 +89,15 @@ def time_drift(seen: Evidence) -> Outcomes:
     if not time or run.study.split.method == "time":
         yield "not_applicable", [], {"why": "split_by_time" if time else "no_dates"}
         return
-    dates = run.frame[time].iloc[run.cv.positions]
+    dates = moments(run.frame, time).iloc[run.cv.positions]
     start = dates.quantile(1 - FORWARD_SHARE, interpolation="higher")
     earlier, later = (dates < start).to_numpy(), (dates >= start).to_numpy()
     if later.sum() < FEWEST_TEST_UNITS or earlier.sum() < later.sum():
         yield "not_applicable", [time], {"why": "few_dates"}
         return
+    threads = run.jobs if earlier.sum() > THREADED_ROWS else 1
     model = fit_recipe(
-        run.rows.take(run.cv.positions[earlier]), run.selection.candidates[run.selection.chosen].recipe, run.jobs
+        run.rows.take(run.cv.positions[earlier]), run.selection.candidates[run.selection.chosen].recipe, threads
     )
     forward = np.abs(model.predict(run.rows.X[run.cv.positions[later]]) - run.cv.y[later])
     mixed = np.abs(run.cv.errors[later])
@@ -138,6 +144,19 @@ def few_rows(seen: Evidence) -> Outcomes:
     )
 
 
+def lucky_test(seen: Evidence) -> Outcomes:
+    headline, folds = seen.selected.headline, seen.models[seen.selected.model].cv["rmse"].mean or 0
+    if headline.source != "test":
+        yield "not_applicable", [], {}
+        return
+    test = headline.scores["rmse"] or 0
+    yield (
+        _caution_if(folds > max(LUCKY_RATIO * test, headline.bounds["rmse"][1], seen.run.rounding)),
+        [],
+        {"test": test, "cv": folds},
+    )
+
+
 def capped_target(seen: Evidence) -> Outcomes:
     run = seen.run
     values, counts = np.unique(run.training_y, return_counts=True)
@@ -181,12 +200,14 @@ def segment_bias(seen: Evidence) -> Outcomes:
     segments: list[tuple[list[str], results.Segment]] = [([], segment) for segment in residuals.by_prediction]
     segments += [([name], segment) for name, own in residuals.by_column.items() for segment in own]
     overall = float(np.abs(seen.run.cv.errors).mean())
-    biased = [
-        (columns, segment)
-        for columns, segment in segments
-        if segment.bias_margin
-        and abs(segment.bias) > max(BIAS_MARGINS * segment.bias_margin, BIAS_SHARE * max(segment.mae, overall))
-    ]
+
+    def is_biased(segment: results.Segment) -> bool:
+        size, margin = abs(segment.bias), segment.bias_margin
+        # A few wild rows move the mean alone, and correcting for them would make the rest worse.
+        typical = segment.median_error * np.sign(segment.bias) > size / 3
+        return bool(margin and typical and size > max(BIAS_MARGINS * margin, BIAS_SHARE * max(segment.mae, overall)))
+
+    biased = [(columns, segment) for columns, segment in segments if is_biased(segment)]
     if biased:
         columns, segment = max(biased, key=lambda pair: abs(pair[1].bias))
         yield "caution", columns, segment.model_dump()
@@ -216,7 +237,7 @@ def overfitting(seen: Evidence) -> Outcomes:
     fires = (gap > OVERFIT_GAP and validation > OVERFIT_RATIO * train) or (
         gap > OVERFIT_GAP / 10 and validation > MEMORISED_RATIO * train
     )
-    yield _caution_if(fires), [], {"train": train, "cv": seen.models[seen.selected.model].cv["rmse"].mean}
+    yield _caution_if(fires), [], {"train": train, "cv": validation}
 
 
 def grid_edge(seen: Evidence) -> Outcomes:
@@ -254,6 +275,7 @@ CHECKS: tuple[Callable[[Evidence], Outcomes], ...] = (
     guessed_reading,
     copies,
     few_rows,
+    lucky_test,
     capped_target,
     range_coverage,
     total_bias,

@@ -9,6 +9,7 @@ from reporter.analysis.run import Run
 from reporter.models.metrics import log_undefined
 from reporter.models.setting import Scale
 from reporter.study.features import level_codes
+from reporter.study.series import moments
 
 TARGET_BINS, COLUMN_BINS = 36, 12
 # Enough for a later version to tell which levels are new.
@@ -106,6 +107,7 @@ def describe_columns(run: Run) -> list[results.Column]:
             role=str(rule.role),
             reason=run.resolved.reasons[name],
             stated=name in stated and (stated[name].role == rule.role or rule.available is False),
+            label=rule.label,
             meaning=rule.meaning,
             available=rule.available,
             assumption=rule.assumption,
@@ -123,7 +125,7 @@ def describe_split(run: Run) -> results.Split:
     split, settings = run.split, run.study.split
     column = {"time": settings.time, "group": settings.group}.get(str(settings.method))
     first = (
-        run.cell(column, run.frame[column].iloc[split.test[0]])
+        run.cell(column, moments(run.frame, column).iloc[split.test[0]])
         if column and settings.method == "time" and len(split.test)
         else None
     )

@@ -89,6 +89,7 @@ def _headline(run: Run) -> results.Headline:
         baseline=baseline,
         gain=gain,
         cv_gain=cv_gain,
+        mae_gain=_gain(defined["mae"], mae, baseline["mae"] or 0),
         verdict="none" if run.selection.chosen == "dummy" else _verdict(gain, cv_gain, clear),
         relative_error=None if errors.total_ratio is None else mae / scored.y.mean(),
         within_tenth=errors.within["10"] if errors.within else None,

@@ -7,8 +7,6 @@ from reporter.analysis import results
 from reporter.analysis.run import Run, Scored
 from reporter.analysis.uncertainty import mean_margin
 
-# An error this small beside the target's spread is rounding.
-EXACT = 1e-9
 TOLERANCES = (5, 10, 20)
 CHART_POINTS = 1500
 WORST_ROWS = 5
@@ -17,7 +15,7 @@ PREDICTION_BANDS, COLUMN_BANDS, COLUMN_LEVELS = 10, 5, 6
 
 
 def signs(run: Run, scored: Scored) -> results.Signs:
-    errors, tolerance = scored.errors, EXACT * run.training_y.std()
+    errors, tolerance = scored.errors, run.rounding
     over, under = errors > tolerance, errors < -tolerance
     true_zero = run.study.target.true_zero and scored.y.min() >= 0
     relative = true_zero and "mape" in run.scoring.defined
@@ -64,6 +62,7 @@ class _Segments:
             rows=len(y),
             mean_predicted=self.scored.predictions[rows].mean(),
             bias=errors.mean(),
+            median_error=np.median(errors),
             bias_margin=mean_margin(errors, self.clusters[rows]),
             mae=np.abs(errors).mean(),
             # The ranges were fitted to the out-of-fold errors, so only test rows can measure them.

@@ -59,6 +59,7 @@ class Column(Part):
     missing: int
     distinct: int
     stated: bool
+    label: str | None = None
     meaning: str | None = None
     available: bool | None = None
     assumption: str | None = None
@@ -260,6 +261,7 @@ class Segment(Part):
     rows: int
     mean_predicted: float
     bias: float
+    median_error: float
     bias_margin: float | None
     mae: float
     coverage: float | None
@@ -341,6 +343,8 @@ class Headline(Part):
     """Each metric for the fair constant guess."""
     gain: float
     cv_gain: float
+    mae_gain: float
+    """Shares of the guess's error that the model removes: by the primary metric, the same in the folds, by MAE."""
     verdict: Literal["none", "unproven", "weak", "moderate", "strong"]
     relative_error: float | None
     within_tenth: float | None

@@ -21,6 +21,7 @@ from reporter.table.numbers import number_text
 
 # With fewer independent test units than this, the test score is mostly luck.
 FEWEST_TEST_UNITS = 30
+EXACT = 1e-9
 
 
 def finite(value: float | np.ndarray) -> float | None:
@@ -64,6 +65,11 @@ class Run:
     def training_y(self) -> np.ndarray:
         y: np.ndarray = self.rows.y[self.split.train]
         return y
+
+    @cached_property
+    def rounding(self) -> float:
+        """An error below this is an artefact of floating point."""
+        return EXACT * float(self.training_y.std())
 
     def _scored(self, positions: np.ndarray, predictions: np.ndarray) -> Scored:
         return Scored(positions, self.rows.y[positions], predictions)

@@ -12,7 +12,7 @@ from reporter.study.schema import Study
 MetricFunction = Callable[[np.ndarray, np.ndarray], float]
 Undefined = Literal["no_true_zero", "near_zero", "negative"]
 # One value this far below the median would decide MAPE alone.
-NEAR_ZERO = 1e-3
+NEAR_ZERO = 0.005
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ METRICS = (
         "max_error",
         lambda y, p: np.max(np.abs(p - y), axis=-1),
         "Largest error",
-        "How bad is the worst miss?",
+        "How bad is the worst miss, or that of an average fold?",
         "target",
     ),
     Metric(

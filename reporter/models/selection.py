@@ -49,6 +49,8 @@ def wanted_models(study: Study) -> list[str]:
     for name in study.models.names:
         if name not in known:
             raise InputError(f"There is no model {quoted([name])}. {suggest(name, known)}")
+    if set(study.models.names) - {"dummy"} == {BLEND}:
+        raise InputError("A blend needs models to blend. List them in `names` too, or leave `names` out.")
     return [name for name in known if name == "dummy" or name in (study.models.names or known)]
 
 

@@ -20,6 +20,7 @@ from reporter.render import formats
 ACCENT, CONTRAST, INK, GREY, RULE = "#0b5d8f", "#b4500a", "#1d2329", "#5b6670", "#dfe3e7"
 # In inches. Narrow enough that the labels stay legible on a phone.
 HALF, WIDE = 3.3, 4.5
+LABEL_POINTS = 10.5
 _STYLE: dict[Any, Any] = {
     "font.size": 8.5,
     "font.sans-serif": ["Helvetica Neue", "Arial", "Liberation Sans", "DejaVu Sans"],
@@ -80,26 +81,50 @@ def calm_limits(values: Sequence[float] | np.ndarray, inner: float = 0.01, reach
     return float(low - margin), float(high + margin)
 
 
-def dots(ax: Axes, x: np.ndarray, y: np.ndarray) -> None:
-    """A point beyond the axes is drawn at their edge, as a triangle."""
-    inside_x, inside_y = x.clip(*ax.get_xlim()), y.clip(*ax.get_ylim())
+def mark_beyond(ax: Axes, x: np.ndarray, y: np.ndarray, colour: str = CONTRAST) -> np.ndarray:
+    """Draws the points that lie beyond the axes at their edge, as triangles. Returns a mask of the others."""
+    inside_x, inside_y = x.clip(*ax.get_xlim()), y.clip(min(ax.get_ylim()), max(ax.get_ylim()))
     beyond = (inside_x != x) | (inside_y != y)
+    if beyond.any():
+        ax.plot(inside_x[beyond], inside_y[beyond], "^", color=colour, markersize=4, markeredgewidth=0, clip_on=False)
+        if not ax.figure.texts:
+            ax.figure.text(0, 0.015, "▲ off the chart", color=CONTRAST, fontsize=7.5)
+    inside: np.ndarray = ~beyond
+    return inside
+
+
+def dots(ax: Axes, x: np.ndarray, y: np.ndarray) -> None:
+    inside = mark_beyond(ax, x, y)
     size, alpha = (3.2, 0.4) if len(x) > 200 else (4.2, 0.7)
-    ax.plot(x[~beyond], y[~beyond], "o", color=ACCENT, markersize=size, markeredgewidth=0, alpha=alpha, rasterized=True)
-    ax.plot(inside_x[beyond], inside_y[beyond], "^", color=CONTRAST, markersize=4, markeredgewidth=0, clip_on=False)
+    ax.plot(x[inside], y[inside], "o", color=ACCENT, markersize=size, markeredgewidth=0, alpha=alpha, rasterized=True)
 
 
 def end_labels(ax: Axes, x: float, labels: Sequence[tuple[float, str, str]]) -> None:
-    """Names lines at their right ends, given as height, text and colour, and keeps the names apart."""
+    """Names lines at their right ends, given as height, text and colour. Names that had to move get a leader."""
     low, high = ax.get_ylim()
-    gap = (high - low) * 11 / (ax.bbox.height / ax.figure.dpi * 72)
+    height = ax.bbox.height / ax.figure.dpi * 72
     ordered = sorted(labels)
-    steps = gap * np.arange(len(ordered))
-    wanted = np.clip([label[0] for label in ordered], low + gap / 2, high - gap / 2)
-    places = np.minimum(np.maximum.accumulate(wanted - steps), high - gap / 2 - steps[-1]) + steps
-    for place, (_, text, colour) in zip(places, ordered, strict=True):
+    steps = LABEL_POINTS * np.arange(len(ordered))
+    ends = np.clip([(label[0] - low) / (high - low) * height for label in ordered], 0, height)
+    places = np.minimum(np.maximum.accumulate(ends - steps), height - steps[-1]) + steps
+    for end, place, (_, text, colour) in zip(ends, places, ordered, strict=True):
+        leader = {
+            "arrowstyle": "-",
+            "color": colour,
+            "linewidth": 0.4,
+            "relpos": (0, 0.5),
+            "shrinkA": 0,
+            "patchA": None,
+        }
         ax.annotate(
-            text, (x, place), (5, 0), textcoords="offset points", va="center", color=colour, annotation_clip=False
+            text,
+            (x, low + (high - low) * end / height),
+            (9, place - end),
+            textcoords="offset points",
+            va="center",
+            color=colour,
+            annotation_clip=False,
+            arrowprops=leader if abs(place - end) > LABEL_POINTS / 3 else None,
         )
 
 

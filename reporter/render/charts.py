@@ -23,6 +23,7 @@ from reporter.render.canvas import (
     dots,
     end_labels,
     log_ticks,
+    mark_beyond,
     ticks,
 )
 
@@ -69,12 +70,12 @@ class Charts:
 
     def predicted_against_observed(self) -> str:
         x, y = np.array(self.results.residuals.predicted), np.array(self.results.residuals.observed)
-        limits = calm_limits(np.concatenate([x, y]))
+        limits = calm_limits(np.concatenate([x, y]), reach=0.8)
         label = self._amounts(*limits)
         ax = self._axes(HALF, 2.6, label(limits[1]))
-        ax.set(xlim=limits, ylim=limits, xlabel="Estimated", ylabel="Observed")
+        ax.set(xlim=limits, ylim=limits, xlabel="Estimated", ylabel="Actual")
         ax.plot(limits, limits, color=GREY, linewidth=0.8)
-        ax.text(0.03, 0.94, "estimate too low", transform=ax.transAxes, color=GREY)
+        ax.text(0.03, 0.91, "estimate too low", transform=ax.transAxes, color=GREY)
         ax.text(0.98, 0.04, "estimate too high", transform=ax.transAxes, color=GREY, ha="right")
         dots(ax, x, y)
         ticks(ax.xaxis, label, 4 if len(label(limits[1])) < 8 else 2)
@@ -115,35 +116,18 @@ class Charts:
                 else self.primary.higher_is_better or s <= 2 * guess
             )
         ]
-        limits = calm_limits(sane or scores, inner=0)
+        ax.set(xlim=calm_limits(sane or scores, inner=0), ylim=(len(models) - 0.5, -0.5), xlabel=self._score_title())
         for place, model in enumerate(models):
             colour = ACCENT if model is results.models[results.selected.model] else GREY
             folds = np.array(model.cv[metric].folds)
-            inside = folds.clip(*limits)
+            folds = folds[mark_beyond(ax, folds, np.full(len(folds), place))]
             ax.axhline(place, color=RULE, linewidth=0.6, zorder=0)
-            ax.plot(
-                folds[inside == folds],
-                [place] * (inside == folds).sum(),
-                "o",
-                color=colour,
-                markersize=4,
-                alpha=0.6,
-                markeredgewidth=0,
-            )
-            ax.plot(
-                inside[inside != folds],
-                [place] * (inside != folds).sum(),
-                "^",
-                color=CONTRAST,
-                markersize=4,
-                clip_on=False,
-            )
+            ax.plot(folds, [place] * len(folds), "o", color=colour, markersize=4, alpha=0.6, markeredgewidth=0)
             ax.plot([model.cv[metric].mean or 0], [place], "|", color=colour, markersize=12, markeredgewidth=1.8)
             ax.plot([model.train[metric] or 0], [place], "D", color=CONTRAST, markersize=4, fillstyle="none")
         for x, text, colour in ((0, "◇ training", CONTRAST), (0.3, "● one fold", GREY), (0.6, "| mean of folds", GREY)):
             ax.text(x, 1.03, text, transform=ax.transAxes, color=colour)
         ax.set_yticks(range(len(models)), [model.label for model in models])
-        ax.set(xlim=limits, ylim=(len(models) - 0.5, -0.5), xlabel=self._score_title())
         ax.tick_params(axis="y", length=0)
         ax.spines["left"].set_visible(False)
         ticks(ax.xaxis, self._score)
@@ -154,7 +138,7 @@ class Charts:
         best = curve.values.index(curve.best)
         low, high = calm_limits([*cv, *curve.train], inner=0.2, reach=2)
         limits = calm_limits([low, high, cv[best] - spread[best], cv[best] + spread[best]], inner=0)
-        ax = self._axes(HALF, 2.15, self._score(float(f"{limits[1]:.2g}")), right=0.64, top=0.2)
+        ax = self._axes(HALF, 2.15, self._score(float(f"{limits[1]:.2g}")), right=0.7, top=0.2)
         ax.fill_between(curve.values, cv - spread, cv + spread, color=ACCENT, alpha=0.13, linewidth=0)
         ax.plot(curve.values, curve.train, color=CONTRAST, linestyle="--", linewidth=1.1)
         ax.plot(curve.values, cv, color=ACCENT, marker="o", markevery=[best], markersize=5)
@@ -174,7 +158,7 @@ class Charts:
             [score for curve, _ in shown for score in curve.cv] + curves[0].train[-1:], inner=0.25, reach=1.5
         )
         limits = calm_limits([*limits, curves[0].train[-1]], inner=0)
-        ax = self._axes(HALF, 2.15, self._score(float(f"{limits[1]:.2g}")), right=0.64, top=0.2)
+        ax = self._axes(HALF, 2.15, self._score(float(f"{limits[1]:.2g}")), right=0.7, top=0.2)
         ends = [(curves[0].train[-1], "training", CONTRAST)]
         ax.plot(curves[0].values, curves[0].train, color=CONTRAST, linestyle="--", linewidth=1.1)
         for curve, label in shown[::-1]:
@@ -290,12 +274,11 @@ class Charts:
         limits, places = calm_limits([*raw, *log], inner=0.15, reach=2.5), np.arange(1, len(raw) + 1)
         ax = self._axes(WIDE, 2.0, self._score(float(f"{limits[1]:.2g}")), right=0.45)
         ax.vlines(places, raw, log, color=RULE, linewidth=2)
+        ax.set(xlim=(0.6, len(raw) + 0.2), ylim=limits, xlabel="Fold", ylabel=self._score_title())
         for scores, colour, marker in ((raw, GREY, "s"), (log, ACCENT, "o")):
-            inside = scores.clip(*limits)
-            ax.plot(places[inside == scores], scores[inside == scores], marker, color=colour, markersize=4.5)
-            ax.plot(places[inside != scores], inside[inside != scores], "^", color=colour, markersize=5, clip_on=False)
-        ax.set(ylim=limits, xlabel="Fold", ylabel=self._score_title())
-        end_labels(ax, len(raw), [(raw[-1], " raw", GREY), (log[-1], " log", ACCENT)])
+            inside = mark_beyond(ax, places, scores, colour)
+            ax.plot(places[inside], scores[inside], marker, color=colour, markersize=4.5)
+        end_labels(ax, len(raw), [(raw[-1], "raw", GREY), (log[-1], "log", ACCENT)])
         ticks(ax.xaxis, formats.short, 10, whole=True)
         ticks(ax.yaxis, self._score)
         return as_uri(ax)

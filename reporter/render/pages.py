@@ -15,10 +15,15 @@ from reporter.analysis.results import Column, Results
 from reporter.render import formats
 from reporter.resources import TEMPLATES
 
+# An error this small beside the target's range is shown as zero.
+ROUNDING = 1e-10
+
 
 @pass_context
 def _error(context: Context, value: float | None, signed: bool = False) -> str:
-    return formats.difference(value, context["r"].target.unit, signed)
+    target = context["r"].target
+    is_rounding = value is not None and abs(value) < ROUNDING * (target.maximum - target.minimum)
+    return formats.difference(0 if is_rounding else value, target.unit, signed)
 
 
 @pass_context
@@ -119,7 +124,9 @@ def _words(template: str, results: Results) -> Any:
 
 def _tidy(page: str) -> str:
     """Without the blank lines that the templates' own layout leaves."""
-    return formats.printable(re.sub(r"\n\s+", "\n", page)).strip()
+    # A space at the end of a full line also makes WeasyPrint break that line after its first word.
+    joined = " ".join(filter(None, map(str.strip, page.split("\n"))))
+    return formats.printable(re.sub(r" ?(</(?:td|p|li)>)", r"\1\n", joined))
 
 
 def _plain(markup: str) -> str:

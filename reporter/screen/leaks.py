@@ -42,6 +42,8 @@ RATE_WORDS = frozenset(
         "wage",
     }
 )
+SHARE_WORDS = frozenset({"pct", "percent", "percentage", "discount", "disc", "tax", "vat", "margin", "markup", "rate"})
+MOST_SHARES = 10
 _DESCRIPTIONS = {
     "copy": "a copy of the target",
     "multiple": "the target on another scale",
@@ -95,12 +97,14 @@ class _Search:
                 )
         encoder = Encoder(frame, study.replacing(columns=rules), resolved.table.spellings)
         matrix, self.y = encoder.encode(frame), resolved.y[rows]
-        # A target that grows with time is a function of the date, and that is a trend, not a leak.
         usable = [
-            (at, feature)
-            for at, feature in enumerate(encoder.features)
-            if rules[feature.column].role != "date" and feature.column != study.split.time
+            (at, one)
+            for at, one in enumerate(encoder.features)
+            if rules[one.column].role != "date" or one.axis == "time"
         ]
+        # A target that grows with time is a trend, so a date is no leak alone. Two dates can be: a stay is their gap.
+        self.times = {name for name, rule in rules.items() if rule.role == "date"} | {study.split.time}
+        self.percentages = {name for name in columns if resolved.table.spellings[name].unit == "%" or "%" in name}
         self.labels = [(feature.column, matrix[:, at]) for at, feature in usable if feature.kind == "level"]
         self.names = np.array([feature.column for _, feature in usable if feature.kind != "level"], dtype=object)
         self.X = matrix[:, [at for at, feature in usable if feature.kind != "level"]]
@@ -124,12 +128,16 @@ class _Search:
     def _singles(self, gone: set[str]) -> Iterator[Leak]:
         for at in np.flatnonzero(np.maximum(np.abs(self.ranked), np.abs(self.linear)) >= MONOTONE_GATE):
             name, rows = self.names[at], formulas.complete_rows(self.X[:, [at]], self.y)
-            if name not in gone and rows is not None and (form := self._single_form(self.X[rows, at], self.y[rows])):
+            if (
+                name not in gone | self.times
+                and rows is not None
+                and (form := self._single_form(self.X[rows, at], self.y[rows]))
+            ):
                 yield Leak(form, (name,), (name,))
         targets, distinct = pd.factorize(self.y)
         for name, codes in self.labels if 3 * len(distinct) <= len(targets) else ():
             pairs = len(pd.unique(codes * len(distinct) + targets))
-            if name not in gone and pairs == len(distinct) == len(pd.unique(codes)):
+            if name not in gone | self.times and pairs == len(distinct) == len(pd.unique(codes)):
                 yield Leak("label", (name,), (name,))
 
     def _several(self, gone: set[str]) -> Iterator[Leak]:
@@ -143,8 +151,11 @@ class _Search:
             if rows is not None and formulas.is_sum(X[rows][:, chosen], y[rows]):
                 yield Leak("sum", tuple(columns[chosen]), tuple(columns[chosen]))
         # A share may enter a product as what it leaves or adds: 1 - discount, 1 + tax.
-        shares = np.flatnonzero(((X >= 0) & (X < 1) | np.isnan(X)).all(axis=0))[:10]
-        X = np.column_stack([X, 1 - X[:, shares], 1 + X[:, shares]])
+        low, high = np.fmin.reduce(X), np.fmax.reduce(X)
+        named = [bool(names.words(name) & SHARE_WORDS) or name in self.percentages for name in columns]
+        shares = np.flatnonzero((low >= 0) & ((high < 1) | ((high <= 100) & named)))[:MOST_SHARES]
+        fractions = X[:, shares] / np.where(high[shares] < 1, 1, 100)
+        X = np.column_stack([X, 1 - fractions, 1 + fractions])
         columns = np.concatenate([columns, columns[shares], columns[shares]])
         with np.errstate(divide="ignore"):
             logs, log_y = np.log(np.abs(X)), np.log(np.abs(y))
@@ -171,7 +182,11 @@ class _Search:
         filled = np.isfinite(self.X).mean(axis=0) >= 0.5
         close = filled & ((self.linear**2 >= DOMINANT_LINEAR) | (self.ranked**2 >= DOMINANT_RANK))
         strength = np.maximum(self.linear**2, self.ranked**2)
-        return {self.names[at]: float(strength[at]) for at in np.argsort(-strength) if close[at]}
+        return {
+            self.names[at]: float(strength[at])
+            for at in np.argsort(-strength)
+            if close[at] and self.names[at] not in self.times
+        }
 
 
 def _correlate(X: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -202,7 +217,11 @@ def screen(resolved: Resolved, split: Split) -> tuple[Resolved, Screen]:
             reasons |= dict.fromkeys(going, leak.reason)
         leaks.append(leak)
     # A leak that the study already drops, as `init` writes it, is still named.
-    dropped = [name for name in resolved.stated.with_role("dropped") if study.columns[name].available is not False]
+    dropped = [
+        name
+        for name in resolved.stated.with_role("dropped")
+        if name not in used and study.columns[name].available is not False
+    ]
     if dropped:
         for leak in _Search(resolved, rows, [name for name in study.columns if name in (*used, *dropped)]).leaks():
             if set(leak.culprits) <= set(dropped):

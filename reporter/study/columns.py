@@ -56,7 +56,8 @@ def _stated_verdict(name: str, stated: Column, study: Study, inferred: Verdict) 
     if stated.available is False:
         return Verdict("dropped", "Not available at prediction time")
     implied = "ordinal" if stated.levels else {study.identifier: "identifier", study.split.group: "group"}.get(name)
-    role = stated.role or implied
+    # `init` writes a leak as dropped, and adding `allow_leak` to that must be enough.
+    role = (None if stated.allow_leak and stated.role == "dropped" else stated.role) or implied
     if study.table.keep and name not in study.table.keep and role not in ("identifier", "group"):
         return Verdict("dropped", "Not among the columns to keep")
     return inferred if role in (None, inferred.role) else Verdict(role, "Stated in the study")  # type: ignore[arg-type]

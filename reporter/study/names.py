@@ -8,13 +8,18 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-IDENTIFIER = _words("id uuid guid key identifier serial ssn vin isbn mrn ref reference #")
+REGISTERS = _words("identifier serial ssn vin isbn mrn")
+IDENTIFIER = REGISTERS | _words("id uuid guid key ref reference #")
 NUMBER_SIGN = _words("no nr num number nbr code")
 ROW_NUMBER = _words("index idx row rownum rownames unnamed obs observation order instant record seq sl sno")
 # Things that are observed repeatedly, and that new data would bring more of.
 ENTITY = _words(
     "subject subj patient participant person customer client user member host student pupil employee account "
-    "household respondent player driver animal individual donor borrower device"
+    "household respondent player driver animal individual email donor borrower device"
+)
+# Entities too, but only with "id" or "no": alone, "loan" is an amount.
+NUMBERED = _words(
+    "policy loan meter contract order invoice claim case serial store site machine vehicle listing item product"
 )
 DESCRIPTIVE = _words(
     "type category cat class subclass group kind status region district zone area state county country city "
@@ -29,7 +34,10 @@ POSTAL = _words("zip zipcode postcode postal postalcode plz pincode fips")
 MONTH = _words("month mo mnth mth mon monat mois mes")
 WEEKDAY = _words("weekday dow wday dayofweek")
 YEAR = _words("year yr jahr année año ano")
-DATE = _words("date dt day datum fecha")
+# What may stand beside "year" in the name of a column that dates the row itself.
+EVENT = _words("of sold sale sales order transaction fiscal calendar survey report reporting observation visit")
+DATE = _words("date dt datum fecha datetime timestamp ts")
+PERIOD = _words("period day month yearmonth yyyymm")
 # Words that make a whole number an amount, whatever else the name says.
 AMOUNT = _words(
     "count cnt n total sum size amount qty quantity per avg mean average median rate ratio pct percent share "
@@ -65,17 +73,24 @@ def suggests_amount(name: str) -> bool:
 
 
 def says_id(name: str) -> bool:
-    """`host_id`, `ID number`, `PID` or `userid`, but not `paid`."""
+    """`host_id`, `ID number`, `PID`, `userid`, `MRN` or `policy no`, but not `aphid` or `floor no`."""
     parts = _in_order(name) or ("",)
-    glued = parts[-1].endswith("id") and not _ENDS_IN_ID_BY_CHANCE.fullmatch(parts[-1])
-    return "id" in (parts[0], parts[-1]) or (glued and not suggests_amount(name))
+    stem = parts[-1].removesuffix("id")
+    glued = stem != parts[-1] and (
+        stem in ENTITY | NUMBERED | DESCRIPTIVE | {"uu", "gu"} or (name.endswith("ID") and len(stem) == 1)
+    )
+    numbered = len(parts) > 1 and parts[-2] in NUMBERED and parts[-1] in NUMBER_SIGN | {"#"}
+    return "id" in (parts[0], parts[-1]) or (
+        (glued or numbered or parts[-1] in REGISTERS) and not suggests_amount(name)
+    )
 
 
 def suggests_identifier(name: str) -> bool:
-    """The last word decides: "invoice no" numbers invoices, where "no rooms" counts rooms."""
-    parts = _in_order(name) or ("",)
+    """Weaker than `says_id`. The last word decides: "ticket no" numbers tickets, where "no rooms" counts rooms."""
+    last = (_in_order(name) or ("",))[-1]
     signs = IDENTIFIER if re.search(r"\d\W*$", name) else IDENTIFIER | NUMBER_SIGN  # NO2 is a gas
-    return says_id(name) or (parts[-1] in signs and not suggests_amount(name))
+    ends_in_id = last.endswith("id") and not _ENDS_IN_ID_BY_CHANCE.fullmatch(last)
+    return says_id(name) or ((last in signs or ends_in_id) and not suggests_amount(name))
 
 
 def suggests_entity(name: str) -> bool:

@@ -87,8 +87,10 @@ def _mask_codes(study: Study, table: Table) -> tuple[Table, dict[str, tuple[floa
     for name, values in codes.items():
         frame[name] = without_codes(frame[name], values)
         if count := int(table.frame[name].count() - frame[name].count()):
+            # 999 can be a real price, and a target's rows are lost with it.
+            doubtful = name == study.target.name and max(values) > 0 and stated[name] is None
             listed = " and ".join(f"{value:.10g}" for value in values)
-            notes.append(Note(f"{listed} was taken as a code for missing in {count:,} rows", name))
+            notes.append(Note(f"{listed} was taken as a code for missing in {count:,} rows", name, doubtful))
     return replace(table, frame=frame, notes=tuple(notes)), codes
 
 
@@ -123,11 +125,13 @@ def _choose_split(study: Study, columns: dict[str, Column], frame: pd.DataFrame)
     dates = [name for name, role in roles.items() if role == "date"]
     years = [name for name, role in roles.items() if role in ("numeric", "categorical") and is_year(name, frame[name])]
     times = [split.time] if split.time else dates + years
-    series = ((time, describe_series(frame, time, (name for name in roles if name != time))) for time in times)
+    series = ((time, describe_series(frame, time, [name for name in roles if name != time])) for time in times)
     regular, reason = next(((time, reason) for time, reason in series if reason), (None, None))
-    # A year of manufacture does not date the row; a column called just "year" does.
+    # A year of manufacture does not date the row; "year" or "year of sale" does.
     time = (
-        split.time or regular or next(iter(dates + [name for name in years if names.words(name) <= names.YEAR]), None)
+        split.time
+        or regular
+        or next(iter(dates + [name for name in years if names.words(name) <= names.YEAR | names.EVENT]), None)
     )
     stated_groups = [split.group] if split.group else study.with_role("group")
     groups = stated_groups or [name for name, role in roles.items() if role == "group"]

@@ -21,6 +21,14 @@ ROW_NUMBER_DENSITY = 0.5
 FEWEST_ROWS_FOR_CHANCE = 20
 MANY_LEVELS = 100
 SENTENCE_WORDS = 6
+# The range, the divisor that puts the month last, and the form.
+_DATES_AS_NUMBERS = (
+    (19000101, 21001231, 100, "eight digits"),
+    (190001, 210012, 1, "year and month"),
+    (20_000, 60_000, 0, "a spreadsheet's day numbers"),
+    (1e9, 2.5e9, 0, "Unix seconds"),
+    (1e12, 2.5e12, 0, "Unix milliseconds"),
+)
 _CODE_SHAPE = re.compile(r"[A-Za-z]{1,6}[-_ ]?\d{3,}|[0-9a-fA-F-]{16,}")
 
 
@@ -51,10 +59,15 @@ def _judge_whole_numbers(name: str, values: np.ndarray, distinct: np.ndarray, sp
     is_amount = names.suggests_amount(name)
     if parts & names.POSTAL and not is_amount:
         return Verdict("categorical", "Postal codes name places; their size means nothing")
-    if parts & names.DATE and low >= 19000101 and high <= 21001231 and (distinct % 10000 <= 1231).all():
-        return Verdict("date", "Dates written as eight digits")
-    if (parts & names.DATE - {"day"} or parts == {"day"}) and not is_amount and low >= 20_000 and high <= 60_000:
-        return Verdict("date", "Dates as a spreadsheet numbers them")
+    is_period = parts & names.PERIOD and parts <= names.PERIOD | names.YEAR | names.EVENT
+    if (parts & names.DATE and not is_amount) or is_period or (parts == {"time"} and low >= 1e9):
+        for first, last, per_month, form in _DATES_AS_NUMBERS:
+            if (
+                first <= low
+                and high <= last
+                and (not per_month or np.isin(distinct // per_month % 100, range(1, 13)).all())
+            ):
+                return Verdict("date", f"Dates written as {form}")
     if unique and identifies:
         return Verdict("identifier", "Named as an identifier, with a different whole number in each row")
     if len(distinct) >= min(len(values), rows) and _is_row_number(name, distinct):
@@ -92,7 +105,7 @@ def _judge_words(name: str, column: pd.Series, distinct: int, rows: int) -> Verd
     parts = names.words(name)
     if grade_order(list(levels[:100])):
         return Verdict("ordinal", "Grades with a well-known order")
-    if parts & names.CONTACT and mostly_distinct:
+    if parts & names.CONTACT and mostly_distinct and (unique or not names.suggests_entity(name)):
         return Verdict("dropped", "Addresses or contact details, different in most rows")
     if parts & names.POSTAL:
         return Verdict("categorical", "Postal codes name places")

@@ -42,6 +42,7 @@ class Target(Section):
 
 class Column(Section):
     role: Role | None = None
+    label: str | None = None
     meaning: str | None = None
     available: bool | None = None
     levels: tuple[str, ...] = ()

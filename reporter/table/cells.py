@@ -49,10 +49,7 @@ class Cells:
 
     @cached_property
     def numbers(self) -> list[Number | None]:
-        return [
-            parse_number(text if isinstance(value, timedelta) else value)
-            for value, text in zip(self.values, self.texts, strict=True)
-        ]
+        return [parse_number(value) for value in self.values]
 
     def _words(self, missing: np.ndarray) -> pd.Categorical:
         filled = np.flatnonzero(~missing)
@@ -75,7 +72,7 @@ class Cells:
         if spelling.kind == "date":
             values = np.full(len(missing) + 1, np.datetime64("NaT", "us"))
             texts = [_number_as_date(text) for text, gone in zip(self.texts, missing, strict=True) if not gone]
-            values[:-1][~missing] = parse_dates(texts, spelling.day_first)
+            values[:-1][~missing] = parse_dates(texts, spelling.day_first, spelling.century_pivot)
         else:
             units = ("", unit_key(spelling.unit))
             parsed = (
@@ -90,10 +87,15 @@ class Cells:
 
 
 def _number_as_date(text: str) -> str:
-    """20240131 and a spreadsheet's day number 45322 are numbers, until the column is known to hold dates."""
-    if not text.isdecimal() or len(text) not in (5, 8):
-        return text
-    return f"{text[:4]}-{text[4:6]}-{text[6:]}" if len(text) == 8 else str(SPREADSHEET_EPOCH + timedelta(int(text)))
+    """These are plain numbers until the column is known to hold dates."""
+    match len(text) if text.isdecimal() else 0:
+        case 5:  # a spreadsheet's day number
+            return str(SPREADSHEET_EPOCH + timedelta(int(text)))
+        case 6 | 8:  # 202401 or 20240131
+            return f"{text[:4]}-{text[4:6]}-{text[6:] or '01'}"
+        case 10 | 13:  # Unix seconds or milliseconds
+            return str(np.datetime64(int(text[:10]), "s"))
+    return text
 
 
 def holds_plain_numbers(column: pd.Series) -> bool:

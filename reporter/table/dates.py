@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import numpy as np
 import pandas as pd
+
+from reporter.table.types import CENTURY_PIVOT
 
 MONTH_NAMES = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _MONTHS = {name.lower()[:size]: number for number, name in enumerate(MONTH_NAMES, 1) for size in (3, 4, 9)}
@@ -23,8 +25,7 @@ _MONTH_NAME_DAY = re.compile(r"([a-z]{3,9})[-./\s]+(\d{1,2})(?:st|nd|rd|th)?[-/,
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,\s]+")
 _QUARTER = re.compile(r"(\d{4})[-\s]?q([1-4])|q([1-4])[-\s](\d{4})")
 _MONTH_YEAR = re.compile(r"(\d\d)/(\d{4})")
-# As in POSIX, a two-digit year from 69 on lies in the 1900s.
-CENTURY_PIVOT = 69
+_WEEK = re.compile(r"([12]\d{3})-?w([0-5]\d)")
 YEARS = range(1500, 2300)
 
 
@@ -42,13 +43,17 @@ def parse_clock(text: str) -> float:
 
 def _year_month_day(text: str, day_first: bool) -> tuple[str, str | int, str | int] | None:
     if match := _YEAR_FIRST.fullmatch(text):
-        return match[1], match[2] or match[4], match[3] or 1
+        is_season = match[4] and not 1 <= int(match[4]) <= 12 and int(match[4]) == (int(match[1]) + 1) % 100  # 1990/91
+        return match[1], 1 if is_season else match[2] or match[4], match[3] or 1
+    if match := _WEEK.fullmatch(text):
+        monday = datetime.fromisocalendar(int(match[1]), 1, 1) + timedelta(weeks=int(match[2]) - 1)
+        return str(monday.year), monday.month, monday.day
     if match := _YEAR_LAST.fullmatch(text):
         first, second, year = (part for part in match.groups() if part)
         return (year, second, first) if day_first else (year, first, second)
     if match := _MONTH_NAME_DAY.fullmatch(text):
         return match[3], _MONTHS.get(match[1], 0), match[2]
-    if (match := _DAY_MONTH_NAME.fullmatch(text)) and (match[1] or len(match[3]) == 4):
+    if (match := _DAY_MONTH_NAME.fullmatch(text)) and (match[1] or len(match[3]) == 4 or "-" in text):
         return match[3], _MONTHS.get(match[2], 0), match[1] or 1
     if match := _QUARTER.fullmatch(text):
         return match[1] or match[4], 3 * int(match[2] or match[3]) - 2, 1
@@ -57,14 +62,14 @@ def _year_month_day(text: str, day_first: bool) -> tuple[str, str | int, str | i
     return None
 
 
-def parse_date(text: str, day_first: bool) -> np.datetime64 | None:
+def parse_date(text: str, day_first: bool, century_pivot: int = CENTURY_PIVOT) -> np.datetime64 | None:
     clock = _CLOCK_AT_END.search(text)
     parts = _year_month_day(_WEEKDAY.sub("", (text[: clock.start()] if clock else text).lower()), day_first)
     if parts is None:
         return None
     year, month, day = map(int, parts)
     if len(parts[0]) == 2:
-        year += 1900 if year >= CENTURY_PIVOT else 2000
+        year += 1900 if year >= century_pivot else 2000
     try:
         midnight = np.datetime64(datetime(year, month, day), "us")
     except ValueError:
@@ -72,12 +77,22 @@ def parse_date(text: str, day_first: bool) -> np.datetime64 | None:
     return midnight + np.timedelta64(round(_hours(clock) * 3.6e9) if clock else 0, "us") if year in YEARS else None
 
 
-def parse_dates(texts: Sequence[str], day_first: bool) -> np.ndarray:
+def parse_dates(texts: Sequence[str], day_first: bool, century_pivot: int = CENTURY_PIVOT) -> np.ndarray:
     """As datetime64, with NaT for text that is no date."""
     if all(map(_PLAIN_ISO.fullmatch, texts)):
         dates = pd.to_datetime(pd.Index(texts, dtype=object), format="ISO8601", errors="coerce").as_unit("us")
         return dates.where((dates.year >= YEARS.start) & (dates.year < YEARS.stop)).to_numpy()
-    return np.array([parse_date(text, day_first) for text in texts], dtype="datetime64[us]")
+    return np.array([parse_date(text, day_first, century_pivot) for text in texts], dtype="datetime64[us]")
+
+
+def choose_pivot(texts: Sequence[str]) -> int:
+    """The two-digit year farthest from all that occur, so that births from 50 to 99 stay in one century."""
+    dates = parse_dates(texts[:: len(texts) // 2000 + 1], True)
+    years = np.unique((dates[~np.isnat(dates)].astype("datetime64[Y]").astype(int) + 1970) % 100)
+    if not len(years):
+        return CENTURY_PIVOT
+    gaps = np.diff(years, append=years[0] + 100)
+    return int(years[gaps.argmax()] + (gaps.max() + 1) // 2) % 100
 
 
 def choose_order(texts: Sequence[str], usually_day_first: bool) -> tuple[bool, bool]:

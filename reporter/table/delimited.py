@@ -16,8 +16,9 @@ import pandas as pd
 
 from reporter.errors import InputError
 from reporter.table import limits
-from reporter.table.layout import HEAD_ROWS, find_header, is_remark, is_total_label, make_grid, unique_names
+from reporter.table.layout import HEAD_ROWS, find_header, is_remark, make_grid, unique_names
 from reporter.table.text import NOT_A_TABLE, load_text
+from reporter.table.totals import is_total_label
 from reporter.table.types import DecimalMark, Grid, Note, ReadOptions, name_key
 
 DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}

@@ -1,6 +1,5 @@
 """Where the table lies among the cells: titles above it, its header, empty rows, notes and totals below it."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -13,17 +12,12 @@ from reporter.table.cells import cell_text
 from reporter.table.dates import parse_date
 from reporter.table.markers import MISSING_AMONG_NUMBERS
 from reporter.table.numbers import parse_number
+from reporter.table.totals import is_total_label
 from reporter.table.types import Grid, Note, ReadOptions, name_key
 
 HEAD_ROWS = 200
 MOST_TITLE_ROWS = 30
 MOST_FOOT_ROWS = 10
-# Fewer values can add up to the next by chance.
-FEWEST_SUMMED = 5
-_TOTAL = re.compile(
-    r"((grand|sub|overall) ?)?(totals?|totale?s?|totaal|sum|summe|suma|somme|gesamt(summe)?|итого|всего|合計|合计)"
-    r"( \(.*\)| all| general| général)?:?"
-)
 
 
 def _is_value(text: str) -> bool:
@@ -33,16 +27,22 @@ def _is_value(text: str) -> bool:
 
 def _lacks_header(first: list[str], body: list[list[str]]) -> bool:
     """Whether the first row has values, not names, above every column of values."""
-    tops = []
+    tops, named = [], []
     for place, top in enumerate(first):
         below = [row[place] for row in body if place < len(row) and name_key(row[place]) not in MISSING_AMONG_NUMBERS]
-        if name_key(top) not in MISSING_AMONG_NUMBERS and below and sum(map(_is_value, below)) > len(below) / 2:
-            if not _is_value(top):
+        if name_key(top) in MISSING_AMONG_NUMBERS or not below:
+            continue
+        if sum(map(_is_value, below)) > len(below) / 2:
+            # A date above numbers names a month's figures.
+            if not _is_value(top) or (parse_number(top) is None and all(map(parse_number, below))):
                 return False
             tops.append(top)
+        elif len(set(below)) <= len(below) / 4:
+            named.append(top not in below)
     # Years, or the 0, 1, 2 that pandas writes, do name columns.
-    counts_up = len(tops) > 2 and all(map(str.isdecimal, tops)) and len(set(np.diff(list(map(int, tops))))) == 1
-    return bool(tops) and not (counts_up and tops[0] != tops[1] and (tops[0] == "0" or len(tops[0]) == 4))
+    counts_up = len(tops) > 1 and all(map(str.isdecimal, tops)) and set(np.diff(list(map(int, tops)))) in ({1}, {-1})
+    is_header = counts_up and (len(tops[0]) == 4 or (tops[0] == "0" and len(tops) > 2))
+    return bool(tops) and not is_header and not (len(named) > 1 and all(named))
 
 
 def find_header(head: Sequence[Sequence[Any]], options: ReadOptions) -> tuple[int, list[str]]:
@@ -88,10 +88,6 @@ def unique_names(header: Sequence[str]) -> list[str]:
 def is_remark(filled_cells: Sequence[str], width: int) -> bool:
     """A lone sentence under a table, such as its source."""
     return width > 1 and len(filled_cells) == 1 and " " in filled_cells[0] and not _is_value(filled_cells[0])
-
-
-def is_total_label(text: str) -> bool:
-    return bool(_TOTAL.fullmatch(name_key(text)))
 
 
 def _blank(column: pd.Series) -> np.ndarray:
@@ -151,20 +147,3 @@ def starts_with_units(frame: pd.DataFrame, cells: pd.DataFrame) -> bool:
     if len(frame) < 2 or not all(np.isnan(frame[name].iat[0]) for name in amounts):
         return False
     return any(name_key(cell_text(cells[name].iat[0])) not in MISSING_AMONG_NUMBERS for name in amounts)
-
-
-def ends_in_sums(frame: pd.DataFrame) -> bool:
-    """Whether the last row of a typed frame is an unlabelled total of the rows above it."""
-    amounts = (column.to_numpy() for _, column in frame.items() if column.dtype.kind == "f")
-    matches = misses = 0
-    for values in amounts:
-        last, above = values[-1], values[:-1]
-        if np.isnan(last):
-            continue
-        is_sum = (
-            last and abs(np.nansum(above) - last) <= 1e-4 * abs(last) and (np.abs(above) > 0).sum() >= FEWEST_SUMMED
-        )
-        matches, misses = matches + bool(is_sum), misses + (not is_sum)
-        if misses > matches + 3:
-            break
-    return matches >= max(misses, 1)

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable
+from datetime import timedelta
 from decimal import Decimal
 from numbers import Real
 from typing import NamedTuple
@@ -45,6 +46,8 @@ class Number(NamedTuple):
 
 def parse_number(cell: object) -> Number | None:
     if not isinstance(cell, str):
+        if isinstance(cell, timedelta):
+            return Number(hours := cell / timedelta(hours=1), hours, "hours")
         if isinstance(cell, Real | Decimal) and not isinstance(cell, bool):
             return Number(float(cell), float(cell))
         return None

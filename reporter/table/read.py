@@ -15,7 +15,8 @@ from reporter.table import workbook
 from reporter.table.cells import Cells, commonest_texts, convert, holds_plain_numbers
 from reporter.table.delimited import read_delimited
 from reporter.table.frames import PARQUET_SUFFIXES, read_frame, read_parquet
-from reporter.table.layout import ends_in_sums, starts_with_units
+from reporter.table.layout import starts_with_units
+from reporter.table.numbers import parse_number
 from reporter.table.spelling import (
     choose_spelling,
     date_spelling,
@@ -24,6 +25,7 @@ from reporter.table.spelling import (
     number_spelling,
     word_spelling,
 )
+from reporter.table.totals import total_rows
 from reporter.table.types import DecimalMark, Grid, Kind, Note, ReadOptions, Spelling, Table
 
 Source: TypeAlias = Path | pd.DataFrame
@@ -50,8 +52,11 @@ def _conversion_notes(name: str, column: pd.Series, spelling: Spelling, unreadab
     if count := int(unreadable.sum()):
         what = {"date": "a date", "clock": "a time"}.get(spelling.kind, "a usable number")
         cells = "1 cell is" if count == 1 else f"{count:,} cells are"
-        examples = quoted(commonest_texts(column[unreadable]), most=4)
-        notes.append(Note(f"{cells} not {what} ({examples}) and treated as missing", name, unreadable=count))
+        texts = commonest_texts(column[unreadable])
+        examples = quoted(texts, most=4)
+        # A number in another unit is a value lost, where a word is only a gap.
+        doubtful = spelling.kind == "number" and any(number and number.unit for number in map(parse_number, texts))
+        notes.append(Note(f"{cells} not {what} ({examples}) and treated as missing", name, doubtful, count))
     return notes
 
 
@@ -72,7 +77,7 @@ def _version(frame: pd.DataFrame) -> str:
     return digest.hexdigest()
 
 
-def _type_grid(grid: Grid, options: ReadOptions) -> Table:
+def _type_grid(grid: Grid, options: ReadOptions) -> tuple[Table, dict[str, Cells]]:
     columns = dict(grid.cells.items())
     cells = {
         name: Cells(column)
@@ -91,11 +96,13 @@ def _type_grid(grid: Grid, options: ReadOptions) -> Table:
             kind: Kind = "date" if column.dtype.kind == "M" else "number"
             decimal = grid.usual_decimal if grid.decimal_is_proven else "."
             spellings[name] = Spelling(kind, options.decimal or decimal, missing=number_markers(options))
+        if grid.decimal_is_proven and grid.usual_decimal == ",":
+            spellings[name] = replace(spellings[name], file_decimal=",")
         typed[name], unreadable = convert(column, spellings[name], cells.get(name))
         notes += _conversion_notes(name, column, spellings[name], unreadable)
     frame = pd.DataFrame(typed, copy=False)
     originals = {name: columns[name] for name in cells}
-    return Table(frame, spellings, originals, tuple(notes), _version(frame))
+    return Table(frame, spellings, originals, tuple(notes), _version(frame)), cells
 
 
 def read_table(source: Source, options: ReadOptions | None = None) -> Table:
@@ -106,14 +113,16 @@ def read_table(source: Source, options: ReadOptions | None = None) -> Table:
             f"The file is not a table with a usable feature: only one column was found ({quoted(grid.cells.columns)}). "
             "Cells must be separated by commas, semicolons, tabs or bars, or by the `delimiter` that a study names."
         )
-    table = _type_grid(grid, options)
-    units, totals = starts_with_units(table.frame, grid.cells), ends_in_sums(table.frame)
-    for at, holds, found in ((0, "units or a second header", units), (-1, "totals", totals)):
-        if found:
-            note = Note(f"Row {table.frame.index[at]:,} holds {holds} and was left out")
-            grid = replace(grid, cells=grid.cells.drop(grid.cells.index[at]), notes=[*grid.notes, note])
-            table = _type_grid(grid, options)
-    return table
+    table, texts = _type_grid(grid, options)
+    units = table.frame.index[:1].tolist() if starts_with_units(table.frame, grid.cells) else []
+    totals = total_rows(table.frame, texts)
+    if not units and not totals:
+        return table
+    notes = [Note(f"Row {row:,} holds units or a second header and was left out") for row in units]
+    if totals:
+        others = f" and {len(totals) - 1:,} more like it were" if len(totals) > 1 else " was"
+        notes.append(Note(f"Row {totals[0]:,} holds totals; it{others} left out"))
+    return _type_grid(replace(grid, cells=grid.cells.drop(units + totals), notes=grid.notes + notes), options)[0]
 
 
 def read_as(table: Table, kinds: dict[str, Kind], options: ReadOptions) -> Table:

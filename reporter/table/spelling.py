@@ -8,7 +8,7 @@ import numpy as np
 
 from reporter.errors import quoted
 from reporter.table.cells import Cells
-from reporter.table.dates import choose_order, parse_clock, parse_date
+from reporter.table.dates import choose_order, choose_pivot, parse_clock, parse_date
 from reporter.table.markers import MISSING_AMONG_NUMBERS, missing_among_words
 from reporter.table.numbers import CURRENCY, decimal_evidence, parse_number, unit_key
 from reporter.table.types import DecimalMark, Note, ReadOptions, Spelling, name_key
@@ -50,6 +50,12 @@ def decimal_vote(cells: Cells) -> DecimalMark | None:
     return None if evidence["."] == evidence[","] else "." if evidence["."] > evidence[","] else ","
 
 
+def _has_bare_hundreds(cells: Cells) -> bool:
+    """Whether points, and no commas, occur in the column beside whole numbers from 100 to 999, and none larger."""
+    bare = [abs(number.by_point) for number in cells.numbers if number and number.by_point == number.by_comma]
+    return bool(bare) and 100 <= max(bare) < 1000 and not any("," in text for text in cells.texts)
+
+
 def number_spelling(
     name: str, cells: Cells, options: ReadOptions, usual: DecimalMark, proven: bool
 ) -> tuple[Spelling, list[Note]]:
@@ -60,7 +66,11 @@ def number_spelling(
             units[number.unit] += count
     evidence = decimal_evidence(filter(None, cells.numbers))
     own: DecimalMark = usual if evidence["."] == evidence[","] else "." if evidence["."] > evidence[","] else ","
-    decimal = options.decimal or own
+    # 987 beside 1.081 and 1.250: a format with three decimals would have written 987.000.
+    groups_by_point = (
+        not evidence["."] and not evidence[","] and evidence["?"] >= FEW_NUMBERS and _has_bare_hundreds(cells)
+    )
+    decimal = options.decimal or ("," if groups_by_point else own)
     notes = []
     undecided = bool(evidence["."]) == bool(evidence[","]) and not options.decimal
     if evidence["?"] and undecided:
@@ -69,9 +79,9 @@ def number_spelling(
         assert number is not None
         if "," in cells.texts[at] or decimal == ",":
             # A comma between digits in a comma-separated file, or after a dollar sign, groups thousands.
-            doubtful = bool(evidence["."]) or (not proven and decimal == ",")
+            doubtful = bool(evidence["."]) or (decimal == "," and (not proven or usual == "."))
             text = f"{quoted([cells.texts[at]])} was read as {number.value(decimal):g}"
-            notes.append(Note(f"{text}; if that is wrong, set `decimal` in the study", name, doubtful))
+            notes.append(Note(f"{text}; if that is wrong, state the decimal mark in the study", name, doubtful))
     unit = units.most_common(1)[0][0] if units else ""
     bare = sum(count for number, count in zip(cells.numbers, cells.counts, strict=True) if number and not number.unit)
     if unit and units[unit] < bare and not re.fullmatch(CURRENCY, unit):
@@ -89,6 +99,8 @@ def _holds_numbers(cells: Cells, filled: np.ndarray, spelling: Spelling) -> bool
         return False
     if unit_key(spelling.unit) in _SCALES and any(not numbers[at].unit and numbers[at].by_point for at in fitting):
         return False
+    if spelling.unit and cells.counts[list(set(numbers) - set(fitting))].sum() > 1:
+        return False  # $850K and $1.1M: dropping the rarer unit would drop just the largest values
     texts = [cells.texts[at] for at in fitting]
     if not all(text.isdigit() for text in texts):
         return True
@@ -103,7 +115,7 @@ def _holds_numbers(cells: Cells, filled: np.ndarray, spelling: Spelling) -> bool
 
 
 def date_spelling(name: str, cells: Cells, options: ReadOptions, usual: DecimalMark) -> tuple[Spelling, list[Note]]:
-    spelling = Spelling("date", missing=number_markers(options))
+    spelling = Spelling("date", missing=number_markers(options), century_pivot=choose_pivot(cells.texts))
     if options.day_first is not None:
         return replace(spelling, day_first=options.day_first), []
     # Where decimals take a comma, the day comes first.
@@ -112,7 +124,7 @@ def date_spelling(name: str, cells: Cells, options: ReadOptions, usual: DecimalM
     notes = []
     if doubtful:
         text = f"the dates do not settle whether the day or the month comes first, and were read {order}"
-        notes.append(Note(f"{text}; if that is wrong, set `day_first` in the study", name, doubtful=True))
+        notes.append(Note(f"{text}; if that is wrong, set day_first in the study", name, doubtful=True))
     elif re.match(r"\d{1,2}[-/.]\d", cells.texts[0] if cells.texts else ""):
         notes.append(Note(f"dates were read {order}", name))
     return replace(spelling, day_first=day_first), notes

@@ -11,6 +11,7 @@ from reporter.errors import InputError, quoted, suggest
 
 Kind = Literal["number", "date", "clock", "words"]
 DecimalMark = Literal[".", ","]
+CENTURY_PIVOT = 69  # as in POSIX
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,9 @@ class Spelling:
     """Digits of a code with leading zeros, else 0."""
     day_first: bool = False
     missing: frozenset[str] = frozenset()
+    century_pivot: int = CENTURY_PIVOT
+    """A two-digit year from this one on lies in the 1900s."""
+    file_decimal: DecimalMark = "."
 
 
 @dataclass(frozen=True)

@@ -54,6 +54,7 @@ FIRING = {
     "guessed_reading": lambda: analysed(ambiguous_dates()),
     "copies": lambda: analysed(pd.concat([healthy(), healthy()[:100]]), split={"method": "random"}),
     "few_rows": lambda: analysed(orchard(60)),
+    "lucky_test": lambda: analysed(with_one_wild_row()),
     "capped_target": lambda: analysed(changed(harvest=lambda rows: rows.harvest.clip(upper=250))),
     "range_coverage": lambda: analysed(shifted_late()),
     "total_bias": lambda: analysed(shifted_late()),

@@ -68,7 +68,7 @@ def test_without_test_rows_no_independent_estimate_exists():
 def test_few_independent_test_units_headline_the_folds():
     report = analysed(orchard().assign(patient=np.arange(400) % 20))
     assert report.selected.headline.scores["mae"] == report.models[report.selected.model].cv["mae"].mean
-    assert "only 4 values of “patient”" in report.verdict
+    assert "Only 4 values of “patient”" in report.verdict
 
 
 @pytest.mark.parametrize(("limit", "outcome"), [(50, "met"), (1, "missed"), (4, "borderline")])

@@ -75,6 +75,25 @@ def test_new_rows_are_read_as_the_training_rows_were(tmp_path):
     assert predictions[0] == pytest.approx(61 + 120 + 500, abs=4)
 
 
+def test_new_rows_from_another_locale_are_read_right_or_refused(tmp_path):
+    random, frame = np.random.default_rng(0), orchard()
+    frame["area"], frame["shade"] = (
+        random.integers(500, 3000, 400),
+        [f"{share}%" for share in random.integers(0, 90, 400)],
+    )
+    frame["day"] = (pd.Timestamp("2024-01-01") + pd.to_timedelta(random.integers(0, 300, 400), "D")).strftime(
+        "%d/%m/%Y"
+    )
+    model = analysed(frame.assign(harvest=frame.harvest + frame.area / 10)).model
+    new = frame.head(2).assign(area=[2150, 1200], day=["02/03/2024", "25/03/2024"])
+    new.assign(area=["2.150", "1.200"]).to_csv(tmp_path / "german.csv", sep=";", decimal=",", index=False)
+    np.testing.assert_allclose(model.predict(tmp_path / "german.csv"), model.predict(new))
+    with pytest.raises(InputError, match="has the day first"):
+        model.predict(new.assign(day=["03/02/2024", "03/25/2024"]))
+    with pytest.raises(InputError, match="bare fractions"):
+        model.predict(new.assign(shade=[0.37, 0.5]))
+
+
 def test_free_text_helps_and_is_never_listed():
     random, frame = np.random.default_rng(0), orchard()
     words = ["alder", "birch", "cedar", "blight", "elm", "fir", "hazel", "ivy", "larch", "maple", "oak", "pine"]

@@ -34,6 +34,10 @@ PLANTED = {
     "unnamed rate": ({"a": (Y / UNITS).round(3), "b": UNITS}, {"a"}),
     "rate of an old column": ({"kilos per litre": (Y / BASE.wind).round(2)}, {"kilos per litre"}),
     "factors alike": ({"a": Y / PART, "b": PART}, {"a", "b"}),
+    "discount in percent": (
+        {"unit price": Y / UNITS / (1 - SHARE), "b": UNITS, "discount": 100 * SHARE},
+        {"unit price"},
+    ),
     "rate with a discount": ({"unit price": Y / UNITS / (1 - SHARE), "b": UNITS, "c": SHARE}, {"unit price"}),
 }
 
@@ -54,10 +58,18 @@ def test_a_leak_is_found_among_hundreds_of_columns():
     assert left_out(pd.concat([BASE, noise], axis=1).assign(a=PART, b=Y - PART)) == {"a", "b"}
 
 
+def test_a_stay_is_the_gap_between_two_dates():
+    arrival = pd.Timestamp("2020-01-01") + pd.to_timedelta(RANDOM.integers(0, 3000, 600), "D")
+    assert left_out(BASE.assign(harvest=UNITS, came=arrival, went=arrival + pd.to_timedelta(UNITS, "D"))) == {
+        "came",
+        "went",
+    }
+
+
 def test_only_allow_leak_keeps_it():
     frame = BASE.assign(a=Y)
     assert left_out(frame, columns={"a": {"role": "numeric", "available": True}}) == {"a"}
-    made = decisions(frame, columns={"a": {"allow_leak": True}})
+    made = decisions(frame, columns={"a": {"role": "dropped", "allow_leak": True}})
     assert (made.resolved.study.columns["a"].role, made.screen.leaks[0].outcome) == ("numeric", "allowed")
 
 

@@ -81,6 +81,14 @@ SAVED = {
     "month names": CLEAN.to_csv(index=False, date_format="%b %d, %Y"),
     "dotted dates with times": CLEAN.to_csv(index=False, date_format="%d.%m.%Y %H:%M"),
     "labelled totals": TEXT + f"Total,,,{CLEAN.price.sum()}\n",
+    "totals and averages": TEXT + f"Total,,,{CLEAN.price.sum()}\nAverage,,3,{CLEAN.price.mean()}\n",
+    "totals with a longer label": TEXT + f"Total 2024,,3,{CLEAN.price.sum()}\n",
+    "totals on top": TEXT.replace("price\n", f"price\nTotal,,3,{CLEAN.price.sum()}\n"),
+    "subtotals": "town,day,rooms,price\n"
+    + "".join(
+        f"{part.to_csv(index=False, header=False)}Part {at} Total,,,{part.price.sum()}\n"
+        for at, part in CLEAN.groupby(CLEAN.index // 10)
+    ),
     "bare totals": TEXT + f",,{CLEAN.rooms.sum()},{CLEAN.price.sum()}\n",
 }
 
@@ -137,6 +145,19 @@ def test_rows_keep_their_number_in_the_file(tmp_path):
 
 def test_a_firm_called_total_stays(tmp_path):
     assert len(read(tmp_path, "firm,country,sales\nShell,UK,3\nEni,Italy,5\nTotal,France,4\n").frame) == 3
+
+
+def test_a_level_that_starts_with_total_stays():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.integers(0, 3, (300, 8))).assign(
+        damage=random.choice(["Total loss", "Partial", "None"], 300)
+    )
+    assert len(read_table(frame).frame) == 300
+
+
+@pytest.mark.parametrize("header", ["Jan 2023,kind,Feb 2023", "2022,kind,2023"])
+def test_periods_can_name_columns(tmp_path, header):
+    assert list(read(tmp_path, header + "\n5,a,7\n6,b,9\n8,a,2\n").frame) == header.split(",")
 
 
 def test_repeated_names_are_numbered(tmp_path):

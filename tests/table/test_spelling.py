@@ -30,6 +30,8 @@ def read(cells, **options):
         (["97%", "5.5 %", "0"], [97, 5.5, 0], "%"),
         (["51,000 mi.", "900 mi", "12 mi."], [51000, 900, 12], "mi."),
         (["12,50 €", "1.000,00 €"], [12.5, 1000], "€"),
+        (["987 €", *(f"1.{number}0 €" for number in range(10, 22))], [987, *range(1100, 1220, 10)], "€"),
+        (pd.to_timedelta([1, 2], "D").tolist(), [24, 48], "hours"),
         (["12,34,567", "1'000"], [1234567, 1000], ""),
         (["1", "", "NA", " NA", "N/A", "NULL", "?", "#DIV/0!", "-", "None", "2"], [1, *[NAN] * 9, 2], ""),
     ],
@@ -47,6 +49,7 @@ def test_numbers(cells, values, unit):
         ["5k", "900", "7k"] * 10,
         ["97%", "0.97", "12%"] * 10,
         ["$5", "€5"] * 10,
+        [*(f"${number}K" for number in range(500, 540)), "$1.1M", "$1.2M"],
         ["1", "2", "3", "4+"] * 10,
         [*map(str, range(1001, 1030)), "C1030"],
         ["12345678901234567890", "12345678901234567891"],
@@ -98,6 +101,20 @@ def test_ambiguous_dates_are_said_to_be_so_until_the_study_settles_them():
     assert read(cells)[2][0].doubtful
     column, _, notes = read(cells, day_first=True)
     assert (column[1], notes) == (pd.Timestamp("2024-02-01"), ())
+
+
+@pytest.mark.parametrize(
+    ("cells", "dates"),
+    [
+        (["25/06/50", "25/06/68", "25/06/99"], ["1950-06-25", "1968-06-25", "1999-06-25"]),
+        (["25/06/99", "25/06/24"], ["1999-06-25", "2024-06-25"]),
+        (["Jan-15", "Feb-15"], ["2015-01-01", "2015-02-01"]),
+        (["2020-W01", "2020-W53"], ["2019-12-30", "2020-12-28"]),
+        (["1990/91", "1999/00"], ["1990-01-01", "1999-01-01"]),
+    ],
+)
+def test_short_years_and_periods(cells, dates):
+    assert read(cells)[0].tolist() == list(map(pd.Timestamp, dates))
 
 
 def test_firsts_of_the_month_are_not_read_as_early_january():
