@@ -70,6 +70,28 @@ def _tree_sizes(problem: Problem) -> list[Parameters]:
     return [{"min_samples_split": size} for size in sorted(set(sizes))]
 
 
+def _default_boosting(problem: Problem) -> list[tuple[Parameters, int]]:
+    """A shallow fit and a deep one, with their tree counts. The fewer the rows, the more randomness pays."""
+    wide = problem.features > MANY_FEATURES
+    deep: Parameters = {
+        "max_depth": 7,
+        "learning_rate": 0.05,
+        "subsample": 0.8,
+        "colsample_bytree": 0.5 if wide else 0.8,
+        "colsample_bynode": 0.7,
+        "min_child_weight": 3,
+        "reg_lambda": 3,
+        "max_bin": 256,
+    }
+    if problem.sampled:
+        return [(deep | {"learning_rate": 0.15, "subsample": 1, "colsample_bytree": 0.8, "max_bin": 128}, 200)]
+    if problem.rows >= MANY_ROWS:
+        return [(deep | {"max_depth": 4, "learning_rate": 0.12}, 300), (deep, 600)]
+    deep |= {"max_depth": 6, "learning_rate": 0.06, "max_bin": 64}
+    sampling = {"subsample": 0.5, "colsample_bytree": 1, "colsample_bynode": 0.2 if wide else 0.35}
+    return [(deep | sampling | {"max_depth": 4, "learning_rate": 0.05, "min_child_weight": 1}, 400), (deep, 300)]
+
+
 def _boosting(problem: Problem) -> list[Parameters]:
     if grid := problem.settings.xgboost:
         lists = {name: sorted(set(values)) for name, values in grid.model_dump(exclude={"one_hot"}).items() if values}
@@ -79,25 +101,8 @@ def _boosting(problem: Problem) -> list[Parameters]:
         fixed = {"one_hot": 1} if grid.one_hot else {}
         cells = (dict(zip(lists, values, strict=True)) for values in product(*lists.values()))
         return [cell | fixed | {"n_estimators": count} for cell in cells for count in trees]
-    # Depth, learning rate, trees.
-    if problem.sampled:
-        fits_ = [(7, 0.15, 200)]
-    elif problem.rows >= MANY_ROWS:
-        fits_ = [(4, 0.12, 300), (7, 0.05, 600)]
-    else:
-        fits_ = [(3, 0.07, 400), (6, 0.05, 400)]
-    shared = {
-        "subsample": 0.8 if not problem.sampled else 1.0,
-        "colsample_bytree": 0.5 if problem.features > MANY_FEATURES and not problem.sampled else 0.8,
-        "colsample_bynode": 0.7,
-        "min_child_weight": 3,
-        "reg_lambda": 3,
-        "max_bin": 96 if problem.rows < MANY_ROWS else 128 if problem.sampled else 256,
-    }
     return [
-        {"max_depth": depth, "learning_rate": rate, **shared, "n_estimators": round(trees * stage)}
-        for depth, rate, trees in fits_
-        for stage in STAGES
+        fit | {"n_estimators": round(trees * stage)} for fit, trees in _default_boosting(problem) for stage in STAGES
     ]
 
 

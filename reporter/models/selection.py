@@ -100,10 +100,10 @@ def _weighted(settings: Sequence[Setting], weights: np.ndarray) -> Recipe:
     return tuple((setting, float(weight)) for setting, weight in zip(settings, weights, strict=True) if weight)
 
 
-def _blend_pool(search: Search, grids: dict[str, list[Setting]], most_fits: int) -> list[Setting]:
+def _blend_pool(search: Search, grids: list[list[Setting]], most_fits: int) -> list[Setting]:
     """The best setting of each model's best fits."""
     pool: list[Setting] = []
-    for grid in grids.values():
+    for grid in grids:
         tried = [setting for setting in grid if setting in search.trials]
         best_of_fit: dict[Setting, Setting] = {}
         for setting in sorted(tried, key=lambda setting: search.loss(search.trials[setting].cv)):
@@ -130,58 +130,63 @@ def _fit_full_size(
     return final, fit_ranges(reserve.y, final.predict(reserve.X))
 
 
-def select(rows: Rows, split: Split, study: Study, scoring: Scoring, workers: Workers) -> Selection:
-    search, sampled = Search(rows.take(split.tuning), split.folds, scoring), bool(len(split.reserve))
-    problem = Problem(study.models, len(split.tuning), len(rows.features), sampled)
-    scales, no_log = _scales(study, rows.y[split.train])
-    wanted = wanted_models(study)
-    grids: dict[str, list[Setting]] = {}
-    skipped: dict[str, str] = {}
-    for model in (MODELS[name] for name in wanted if name != BLEND):
+def _grids(study: Study, problem: Problem, y: np.ndarray) -> tuple[dict[str, list[Setting]], dict[str, str]]:
+    """The settings to try for each model, and why any model is not tried."""
+    scales, no_log = _scales(study, y)
+    grids, skipped = {}, {}
+    for model in (MODELS[name] for name in wanted_models(study) if name != BLEND):
         if no_log and model.scale == "log":
             skipped[model.name] = no_log
-        elif sampled and not model.scales_up and not study.models.names:
+        elif problem.sampled and not model.scales_up and not study.models.names:
             skipped[model.name] = "too_large"
         else:
             grids[model.name] = [
                 _setting(model, scale, one) for scale in scales[model.scale] for one in model.grid(problem)
             ]
+    return grids, skipped
+
+
+def select(rows: Rows, split: Split, study: Study, scoring: Scoring, workers: Workers) -> Selection:
+    search, sampled = Search(rows.take(split.tuning), split.folds, scoring), bool(len(split.reserve))
+    problem = Problem(study.models, len(split.tuning), len(rows.features), sampled)
+    grids, skipped = _grids(study, problem, rows.y[split.train])
     plain = {name: _setting(MODELS[name], "raw", parameters) for name in grids if (parameters := MODELS[name].untuned)}
     _tune(search, grids, list(plain.values()), workers)
 
     best = {name: search.best(grid) for name, grid in grids.items()}
     candidates = {name: _candidate(search, ((setting, 1.0),)) for name, setting in best.items() if setting}
+    untuned = {name: _candidate(search, ((one, 1.0),)) for name, one in plain.items() if one in search.trials}
     failed = {name: search.failures[grids[name][0]] for name, setting in best.items() if not setting}
+
+    def loss(name: str) -> float:
+        return search.loss(candidates[name].cv)
+
     # A study that asks for the log keeps the raw-scale models for comparison only.
-    logged = {name: grid for name, grid in grids.items() if name in candidates and grid[0].scale != "raw"}
-    eligible = logged if study.target.transform == "log" and logged else grids
-    blendable = {
-        name: grid for name, grid in eligible.items() if MODELS[name].blends or (study.models.names and name != "dummy")
-    }
-    pool = _blend_pool(search, blendable, 1 if sampled else BLENDED_FITS) if BLEND in wanted else []
-    if len(pool) > 1:
-        stacked = np.array([search.trials[setting].predictions for setting in pool])
-        candidates[BLEND] = _candidate(
-            search, _weighted(pool, blend_weights(stacked, search.y, search.slices, scoring.primary))
-        )
-    elif BLEND in wanted:
-        skipped[BLEND] = "nothing_to_blend"
-    ranking = sorted(candidates, key=lambda name: search.loss(candidates[name].cv))
-    chosen = next(name for name in ranking if name in (*eligible, BLEND))
+    logged = [name for name in candidates if grids[name][0].scale != "raw"]
+    eligible = logged if study.target.transform == "log" and logged else list(candidates)
+    leader = min(eligible, key=loss)
+    # The leader always joins the blend, so that a model that led by luck need not stand alone.
+    joining = (
+        name for name in eligible if name != "dummy" and (MODELS[name].blends or name == leader or study.models.names)
+    )
+    pool = _blend_pool(search, [grids[name] for name in joining], 1 if sampled else BLENDED_FITS)
+    if BLEND in wanted_models(study):
+        if len(pool) > 1:
+            stacked = np.array([search.trials[setting].predictions for setting in pool])
+            weights = blend_weights(stacked, search.y, search.slices, scoring.primary)
+            candidates[BLEND] = _candidate(search, _weighted(pool, weights))
+        else:
+            skipped[BLEND] = "nothing_to_blend"
+    # A blend that only ties on a sample is still taken, since it may need its other members at full size.
+    blend_wins = BLEND in candidates and (loss(BLEND) < loss(leader) or (sampled and loss(BLEND) == loss(leader)))
+    chosen = BLEND if blend_wins else leader
+    recipe = candidates[chosen].recipe
     if sampled:
-        # A blend that tied with its only member on the sample may need the others at full size.
-        if BLEND in candidates and candidates[BLEND].recipe == candidates[chosen].recipe:
-            chosen = BLEND
         # Of the models that the sample gave no weight, only boosting can gain much from more rows.
-        boosted = [setting for setting in pool if chosen == BLEND and setting.model == "xgboost"]
-        members = list(dict.fromkeys([*(setting for setting, _ in candidates[chosen].recipe), *boosted]))
+        boosted = [setting for setting in pool if blend_wins and setting.model == "xgboost"]
+        members = list(dict.fromkeys([*(setting for setting, _ in recipe), *boosted]))
         final, ranges = _fit_full_size(rows, split, search, members, workers)
     else:
-        final, ranges = (
-            Ensemble(candidates[chosen].recipe, search.full_fits),
-            fit_ranges(search.y, candidates[chosen].predictions),
-        )
-    untuned = {
-        name: _candidate(search, ((setting, 1.0),)) for name, setting in plain.items() if setting in search.trials
-    }
+        final, ranges = Ensemble(recipe, search.full_fits), fit_ranges(search.y, candidates[chosen].predictions)
+    ranking = sorted(candidates, key=loss)
     return Selection(search, grids, candidates, untuned, failed, skipped, ranking, chosen, final, ranges)

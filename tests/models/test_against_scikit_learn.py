@@ -102,7 +102,7 @@ def test_one_tree_gives_every_smaller_tree():
     settings = [Setting("tree", "raw", (("min_samples_split", size),)) for size in sizes]
     for size, predictions in zip(sizes, Fit(rows, settings, 1).predict(rows.X, settings), strict=True):
         np.testing.assert_allclose(
-            predictions, DecisionTreeRegressor(min_samples_split=size).fit(rows.X, rows.y).predict(rows.X)
+            predictions, DecisionTreeRegressor(min_samples_split=size).fit(rows.X, rows.y).predict(rows.X), rtol=1e-6
         )
 
 

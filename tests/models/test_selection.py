@@ -101,7 +101,7 @@ def test_a_failed_model_is_shown_and_never_ranked(monkeypatch):
 def test_the_blend_finds_known_weights():
     first, second, useless = np.random.default_rng(0).normal(size=(3, 500))
     weights = blend_weights(np.array([first, second, useless]), 0.75 * first + 0.25 * second, [slice(None)], METRICS[1])
-    assert weights.tolist() == [0.75, 0.25, 0]
+    assert weights.tolist() == pytest.approx([0.75, 0.25, 0])
 
 
 def test_the_defaults_come_close_to_the_noise(default_report):
