@@ -29,7 +29,7 @@ TREE_SIZES = (2, 5, 10, 20, 40, 80, 160, 320, 640, 1280, 2560)
 STAGES = (0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1.0)
 MOST_GRID_FITS = 500
 # From here on a table carries deeper trees and finer bins; from there on each tree sees fewer columns.
-MANY_ROWS, MANY_FEATURES = 3000, 30
+MANY_ROWS, MANY_FEATURES, VERY_MANY_FEATURES = 3000, 30, 250
 
 
 @dataclass(frozen=True)
@@ -83,12 +83,17 @@ def _default_boosting(problem: Problem) -> list[tuple[Parameters, int]]:
         "reg_lambda": 3,
         "max_bin": 256,
     }
+    very_wide = problem.features > VERY_MANY_FEATURES
+    if very_wide:  # a tree's cost is its columns times their bins
+        deep |= {"colsample_bytree": 0.25, "max_bin": 64}
     if problem.sampled:
         return [(deep | {"learning_rate": 0.15, "subsample": 1, "colsample_bytree": 0.8, "max_bin": 128}, 200)]
     if problem.rows >= MANY_ROWS:
         return [(deep | {"max_depth": 4, "learning_rate": 0.12}, 300), (deep, 600)]
     deep |= {"max_depth": 6, "learning_rate": 0.06, "max_bin": 64}
     sampling = {"subsample": 0.5, "colsample_bytree": 1, "colsample_bynode": 0.2 if wide else 0.35}
+    if very_wide:
+        sampling |= {"colsample_bytree": 0.25, "colsample_bynode": 0.8}
     return [(deep | sampling | {"max_depth": 4, "learning_rate": 0.05, "min_child_weight": 1}, 400), (deep, 300)]
 
 

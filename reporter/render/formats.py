@@ -94,7 +94,7 @@ def digits_to_tell(low: float, high: float) -> int:
 
 def short(value: float, digits: int = 3) -> str:
     """For an axis."""
-    for size, suffix in ((1e9, "bn"), (1e6, "M"), (1e3, "k")) if digits <= 4 and 1e4 <= abs(value) < 1e12 else ():
+    for size, suffix in ((1e9, "bn"), (1e6, "M"), (1e3, "k")) if digits <= 4 and 1e3 <= abs(value) < 1e12 else ():
         if abs(value) >= size:
             return trimmed(value / size, digits) + suffix
     return trimmed(value, max(digits, 4))
