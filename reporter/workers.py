@@ -1,6 +1,7 @@
 """Runs fold tasks on this machine's threads or on a Dask cluster, and reports progress."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent import futures
 from contextlib import contextmanager
@@ -89,7 +90,8 @@ def start_workers(jobs: int | None, scheduler: str | None, progress: Progress) -
     if jobs is not None and jobs < 1:
         raise InputError("`jobs` must be 1 or more.")
     jobs = jobs or available_cores()
-    with threadpool_limits(1), pd.option_context("mode.max_threads", jobs):
+    # Libraries change the warning filters from their threads, so the caller's are put back afterwards.
+    with threadpool_limits(1), pd.option_context("mode.max_threads", jobs), warnings.catch_warnings():
         if scheduler is None:
             yield Workers(jobs, progress)
         else:

@@ -63,9 +63,11 @@ def test_the_notebooks_numbers_and_its_trap():
 
 
 def test_the_xgboost_grid():
-    model = example("house-prices-xgboost", HOUSES).models["xgboost"]
-    assert model.cv["r2"].mean == pytest.approx(0.8717, abs=0.012)
-    assert model.members[0].parameters["max_depth"] == 3
+    """XGBoost's releases move these scores by about 0.01, which is enough to swap depths 3 and 5."""
+    fits = [curve for curve in example("house-prices-xgboost", HOUSES).curves if curve.model == "xgboost"]
+    assert len(fits) == 27
+    assert max(fit.best_score for fit in fits) == pytest.approx(0.8717, abs=0.01)
+    assert max(fit.best_score for fit in fits if fit.fixed["max_depth"] == 3) == pytest.approx(0.8717, abs=0.01)
 
 
 def test_melbournes_unpruned_tree():

@@ -207,7 +207,13 @@ def segment_bias(seen: Evidence) -> Outcomes:
         typical = segment.median_error * np.sign(segment.bias) > size / 3
         return bool(margin and typical and size > max(BIAS_MARGINS * margin, BIAS_SHARE * max(segment.mae, overall)))
 
-    biased = [(columns, segment) for columns, segment in segments if is_biased(segment)]
+    def is_contradicted(band: results.Segment) -> bool:
+        """By the rows that page one speaks of, as when a drift turns the bias round."""
+        headline = seen.run.headline
+        errors = headline.errors[(headline.predictions >= band.low) & (headline.predictions <= band.high)]
+        return bool(errors.sum() * band.bias < 0)
+
+    biased = [(columns, one) for columns, one in segments if is_biased(one) and (columns or not is_contradicted(one))]
     if biased:
         columns, segment = max(biased, key=lambda pair: abs(pair[1].bias))
         yield "caution", columns, segment.model_dump()

@@ -84,16 +84,14 @@ def _default_boosting(problem: Problem) -> list[tuple[Parameters, int]]:
         "max_bin": 256,
     }
     very_wide = problem.features > VERY_MANY_FEATURES
-    if very_wide:  # a tree's cost is its columns times their bins
-        deep |= {"colsample_bytree": 0.25, "max_bin": 64}
+    if very_wide:  # each node costs all the columns times their bins, however few are sampled
+        deep |= {"max_bin": 48}
     if problem.sampled:
         return [(deep | {"learning_rate": 0.15, "subsample": 1, "colsample_bytree": 0.8, "max_bin": 128}, 200)]
     if problem.rows >= MANY_ROWS:
         return [(deep | {"max_depth": 4, "learning_rate": 0.12}, 300), (deep, 600)]
-    deep |= {"max_depth": 6, "learning_rate": 0.06, "max_bin": 64}
+    deep |= {"max_depth": 6, "learning_rate": 0.06, "max_bin": 16 if very_wide else 64}
     sampling = {"subsample": 0.5, "colsample_bytree": 1, "colsample_bynode": 0.2 if wide else 0.35}
-    if very_wide:
-        sampling |= {"colsample_bytree": 0.25, "colsample_bynode": 0.8}
     return [(deep | sampling | {"max_depth": 4, "learning_rate": 0.05, "min_child_weight": 1}, 400), (deep, 300)]
 
 

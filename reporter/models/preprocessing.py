@@ -4,6 +4,7 @@ The two steps equal scikit-learn's imputer, scaler and one-hot encoder, but trea
 Otherwise preprocessing is most of a fold's cost.
 """
 
+import threading
 from collections.abc import Sequence
 from typing import Self
 
@@ -22,6 +23,8 @@ CLIP_DEVIATIONS = 3.0
 SKEW_FOR_LOG = 1.0
 # Medians and scales of a larger table are learned from an even sample of at most this many rows.
 STATISTICS_ROWS = 100_000
+# A ColumnTransformer empties and refills the process-wide warning filters, so two at once can lose them.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 class FillAndScale(TransformerMixin, BaseEstimator):
@@ -134,13 +137,15 @@ class LinearInputs:
         # So each step learns from all rows on its own, and the whole is assembled on a few.
         steps = [(name, step.fit(X[:, places]), places) for name, step, places in self.steps]
         frozen = [(name, FrozenEstimator(step), places) for name, step, places in steps]
-        self.transformer_ = ColumnTransformer(frozen, sparse_threshold=0).fit(X[:1])
+        with _ONE_AT_A_TIME:
+            self.transformer_ = ColumnTransformer(frozen, sparse_threshold=0).fit(X[:1])
         self.outputs_: list[Feature] = [feature for _, step, _ in steps for feature in step.outputs()]
         self.width_ = len(self.outputs_)
         return self
 
     def transform(self, X: np.ndarray) -> np.ndarray:
-        matrix: np.ndarray = self.transformer_.transform(X)
+        with _ONE_AT_A_TIME:
+            matrix: np.ndarray = self.transformer_.transform(X)
         return matrix
 
     def training_matrix(self, X: np.ndarray, y: np.ndarray) -> np.ndarray:

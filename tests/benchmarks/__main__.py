@@ -108,7 +108,7 @@ def reading(folder):
 
 
 def commands(folder):
-    frame = generated(20_000)
+    frame = generated(5000)
     table = saved(frame, folder / "t.csv")
     frame.to_excel(folder / "t.xlsx", index=False)
     frame.to_parquet(folder / "t.parquet")
@@ -116,7 +116,7 @@ def commands(folder):
     entry = next(folder.glob("y/archive/*/"))
     for number in range(199):
         shutil.copytree(entry, entry.with_name(f"{entry.name}-{number}"))
-    yield f"build of 20,000 rows from CSV: {base}"
+    yield f"build of 5,000 rows from CSV: {base}"
     for what, cost in {
         "from Excel": build(folder / "t.xlsx", "--target", "y"),
         "from Parquet": build(folder / "t.parquet", "--target", "y"),
