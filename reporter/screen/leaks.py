@@ -92,9 +92,8 @@ class _Search:
         rules = {name: study.columns[name] for name in columns}
         for name, rule in rules.items():
             if rule.role == "dropped":
-                rules[name] = rule.model_copy(
-                    update={"role": "numeric" if frame[name].dtype.kind == "f" else "categorical"}
-                )
+                role = {"f": "numeric", "M": "date"}.get(frame[name].dtype.kind, "categorical")
+                rules[name] = rule.model_copy(update={"role": role})
         encoder = Encoder(frame, study.replacing(columns=rules), resolved.table.spellings)
         matrix, self.y = encoder.encode(frame), resolved.y[rows]
         usable = [
@@ -117,8 +116,8 @@ class _Search:
     def _single_form(self, x: np.ndarray, y: np.ndarray) -> Form | None:
         if np.mean(np.isclose(x, y, rtol=1e-12, atol=0)[y != np.median(y)]) >= formulas.MATCH_SHARE:
             return "copy"
-        # Any column that grows sorts a target that always grows, and so does last year's value.
-        is_lag = np.mean(np.isin(x, y) & (x != y)) > 0.5
+        # Last year's value sorts a target that always grows. Such a target never repeats, unlike a count.
+        is_lag = np.mean(np.isin(x, y) & (x != y)) > 0.5 and len(np.unique(y)) > 0.95 * len(y)
         if is_lag and np.corrcoef(x, y)[0, 1] > 0:
             return None
         if formulas.is_sum(x[:, None], y):

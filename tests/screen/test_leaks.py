@@ -58,6 +58,11 @@ def test_a_leak_is_found_among_hundreds_of_columns():
     assert left_out(pd.concat([BASE, noise], axis=1).assign(a=PART, b=Y - PART)) == {"a", "b"}
 
 
+@pytest.mark.parametrize("leak", [UNITS + 1, (UNITS * 1.1).round()])
+def test_a_shifted_count_is_not_taken_for_last_years_value(leak):
+    assert left_out(BASE.assign(harvest=UNITS, a=leak)) == {"a"}
+
+
 def test_a_stay_is_the_gap_between_two_dates():
     arrival = pd.Timestamp("2020-01-01") + pd.to_timedelta(RANDOM.integers(0, 3000, 600), "D")
     assert left_out(BASE.assign(harvest=UNITS, came=arrival, went=arrival + pd.to_timedelta(UNITS, "D"))) == {
