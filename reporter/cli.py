@@ -80,6 +80,7 @@ def build(
     )
     from reporter import build as building
 
+    gc.freeze()  # what was imported stays, so no collection need look through it
     options = building.Options(out, name, label, not no_pdf, predict, jobs, scheduler)
     built = building.build(request, options, (lambda message: None) if quiet else _tell)
     published = built.published

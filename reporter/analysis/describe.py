@@ -100,13 +100,14 @@ def _summary(run: Run, name: str) -> dict[str, Any]:
 
 
 def describe_columns(run: Run) -> list[results.Column]:
-    stated = run.resolved.stated.columns
+    stated, keep = run.resolved.stated.columns, run.study.table.keep
     return [
         results.Column(
             name=name,
             role=str(rule.role),
             reason=run.resolved.reasons[name],
-            stated=name in stated and (stated[name].role == rule.role or rule.available is False),
+            stated=(name in stated and (stated[name].role == rule.role or rule.available is False))
+            or (bool(keep) and name not in keep and rule.role == "dropped"),
             label=rule.label,
             meaning=rule.meaning,
             available=rule.available,

@@ -57,6 +57,12 @@ def test_identifiers_are_shown_only_where_the_study_names_one():
     assert "secret" in analysed(frame, identifier="tag").html
 
 
+def test_a_grid_with_one_tree_count_gets_a_table_and_a_chart():
+    report = analysed(orchard(), models={"names": ["xgboost"], "xgboost": {"n_estimators": [20], "max_depth": [1, 3]}})
+    assert 'alt="Chart: XGBoost does best with 20 trees of depth 3' in report.html
+    assert "The XGBoost grid by RMSE" in report.html
+
+
 def test_a_label_cannot_run_in_a_spreadsheet():
     csv = predictions_csv(
         pd.Series(["=1+1", "-5", "@SUM(A1)", "007"], name="+id"), pd.DataFrame({"prediction": [1, 2, 3, -4]})
