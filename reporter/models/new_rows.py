@@ -11,7 +11,7 @@ from reporter.errors import InputError, quoted, suggest
 from reporter.study.resolve import read_options
 from reporter.study.schema import FEATURE_ROLES, Study
 from reporter.table.cells import Cells, cell_text, convert
-from reporter.table.dates import parse_dates
+from reporter.table.dates import parse_dates, read_only_by
 from reporter.table.frames import frame_cells
 from reporter.table.layout import unique_names
 from reporter.table.read import read_grid
@@ -72,7 +72,7 @@ def check_date_order(name: str, column: pd.Series, spelling: Spelling) -> None:
     """Refuses dates that plainly follow the other order, since half of them would be swapped unnoticed."""
     texts = Cells(column).texts
     own, other = (parse_dates(texts, day_first) for day_first in (spelling.day_first, not spelling.day_first))
-    only_own, only_other = ~np.isnat(own) & np.isnat(other), np.isnat(own) & ~np.isnat(other)
+    only_own, only_other = read_only_by(own, other), read_only_by(other, own)
     if only_other.sum() > only_own.sum() and (own != other)[~only_own & ~only_other & ~np.isnat(own)].any():
         raise InputError(
             f"{quoted([name])} has the {'day' if spelling.day_first else 'month'} first in the training table, but the "

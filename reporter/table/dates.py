@@ -95,13 +95,18 @@ def choose_pivot(texts: Sequence[str]) -> int:
     return int(years[gaps.argmax()] + (gaps.max() + 1) // 2) % 100
 
 
+def read_only_by(reading: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """A mask of the cells that are dates in one order of day and month, and not in the other."""
+    mask: np.ndarray = ~np.isnat(reading) & np.isnat(other)
+    return mask
+
+
 def choose_order(texts: Sequence[str], usually_day_first: bool) -> tuple[bool, bool]:
     """Whether the day comes first, and whether the values leave that in doubt."""
     if not any(map(_YEAR_LAST.match, texts)):
         return usually_day_first, False
     by_day, by_month = parse_dates(texts, True), parse_dates(texts, False)
-    only_day = int((~np.isnat(by_day) & np.isnat(by_month)).sum())
-    only_month = int((np.isnat(by_day) & ~np.isnat(by_month)).sum())
+    only_day, only_month = int(read_only_by(by_day, by_month).sum()), int(read_only_by(by_month, by_day).sum())
     if only_day or only_month:
         return only_day >= only_month, bool(only_day and only_month)
     if np.array_equal(by_day, by_month, equal_nan=True):

@@ -16,7 +16,7 @@ import pandas as pd
 
 from reporter.errors import InputError
 from reporter.table import limits
-from reporter.table.layout import HEAD_ROWS, find_header, is_remark, make_grid, unique_names
+from reporter.table.layout import HEAD_ROWS, find_header, is_remark, make_grid, skipped_rows_note, unique_names
 from reporter.table.text import NOT_A_TABLE, load_text
 from reporter.table.totals import is_total_label
 from reporter.table.types import DecimalMark, Grid, Note, ReadOptions, name_key
@@ -200,7 +200,7 @@ def read_delimited(path: Path, options: ReadOptions) -> Grid:
     start, header = find_header(head, options)
     notes = [Note(f"Read as {encoding} text separated by {DELIMITERS.get(delimiter, repr(delimiter))}")]
     if any(map(any, head[: max(start - 1, 0)])):
-        notes.append(Note(f"The table starts at row {start}; the rows above it were skipped"))
+        notes.append(skipped_rows_note(start))
     decimal = options.decimal or _proven_decimal(head[start:])
     if decimal == ",":
         notes.append(Note("Commas in numbers were read as decimal marks"))

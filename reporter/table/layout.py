@@ -15,6 +15,7 @@ from reporter.table.numbers import parse_number
 from reporter.table.totals import is_total_label
 from reporter.table.types import Grid, Note, ReadOptions, name_key
 
+EMPTY_FILE = "The file is empty. Save the table, with a header row, and try again."
 HEAD_ROWS = 200
 MOST_TITLE_ROWS = 30
 MOST_FOOT_ROWS = 10
@@ -50,7 +51,7 @@ def find_header(head: Sequence[Sequence[Any]], options: ReadOptions) -> tuple[in
     rows = [[cell_text(cell) for cell in row] for row in head[: MOST_TITLE_ROWS + 20]]
     filled = [sum(map(bool, row)) for row in rows]
     if not any(filled):
-        raise InputError("The file is empty. Save the table, with a header row, and try again.")
+        raise InputError(EMPTY_FILE)
     usual = float(np.median([count for count in filled if count]))
     first = next(at for at, count in enumerate(filled) if count > usual / 2)
     if options.header is False:
@@ -71,6 +72,10 @@ def find_header(head: Sequence[Sequence[Any]], options: ReadOptions) -> tuple[in
             "column_1, column_2 and so on. If that row does hold the names, write `header = true`."
         )
     return first + 1, rows[first]
+
+
+def skipped_rows_note(start: int) -> Note:
+    return Note(f"The table starts at row {start}; the rows above it were skipped")
 
 
 def unique_names(header: Sequence[str]) -> list[str]:

@@ -15,7 +15,7 @@ from reporter.table import workbook
 from reporter.table.cells import Cells, commonest_texts, convert, holds_plain_numbers
 from reporter.table.delimited import read_delimited
 from reporter.table.frames import PARQUET_SUFFIXES, read_frame, read_parquet
-from reporter.table.layout import starts_with_units
+from reporter.table.layout import EMPTY_FILE, starts_with_units
 from reporter.table.numbers import parse_number
 from reporter.table.spelling import (
     choose_spelling,
@@ -37,7 +37,7 @@ def read_grid(source: Source, options: ReadOptions) -> Grid:
     suffix = existing_file(source).suffix.lower()
     try:
         if not source.stat().st_size:
-            raise InputError("The file is empty. Save the table, with a header row, and try again.")
+            raise InputError(EMPTY_FILE)
         if suffix in workbook.SUFFIXES:
             return workbook.read_workbook(source, options)
         return (read_parquet if suffix in PARQUET_SUFFIXES else read_delimited)(source, options)

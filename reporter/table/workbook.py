@@ -10,7 +10,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from reporter.errors import InputError, quoted, suggest
 from reporter.table import limits
-from reporter.table.layout import HEAD_ROWS, find_header, make_grid
+from reporter.table.layout import HEAD_ROWS, find_header, make_grid, skipped_rows_note
 from reporter.table.types import Grid, Note, ReadOptions
 
 SUFFIXES = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
@@ -75,5 +75,5 @@ def read_workbook(path: Path, options: ReadOptions) -> Grid:
     cells.index = pd.RangeIndex(start + 1, len(rows) + 1)
     notes = [Note(f"Read from sheet {quoted([name])} of a workbook")]
     if start > 1:
-        notes.append(Note(f"The table starts at row {start}; the rows above it were skipped"))
+        notes.append(skipped_rows_note(start))
     return make_grid(cells, header, options, notes)
