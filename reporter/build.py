@@ -16,7 +16,7 @@ from reporter.pipeline import analyse, read_previous
 from reporter.render.pdf import PangoMissing, report_pdf
 from reporter.render.spreadsheet import predictions_csv
 from reporter.request import Request
-from reporter.split import row_identifier
+from reporter.split.hashes import row_identifier
 from reporter.workers import Progress, start_workers
 
 

@@ -105,10 +105,12 @@ def init(
     if os.path.lexists(DEFAULT_STUDY):
         raise exists
     existing_file(table)
-    from reporter.decide import decide, starter_study
+    from reporter.decide import decide
     from reporter.request import make_request
+    from reporter.study.starter import starter_study
 
-    text = starter_study(decide(make_request({}, table, target, None).study, table), table.as_posix())
+    decisions = decide(make_request({}, table, target, None).study, table)
+    text = starter_study(decisions.resolved, decisions.split.plan.reason, table.as_posix())
     try:
         with DEFAULT_STUDY.open("x", encoding="utf-8") as file:
             file.write(text)

@@ -166,13 +166,13 @@ def test_decisions_from_the_target_alone(table, target, shape, method, leaks, ro
     study = made.resolved.study
     assert (made.resolved.rows_read, made.resolved.table.frame.shape[1]) == shape
     assert study.split.method == method
-    assert [name for leak in made.screen.leaks for name in leak.culprits] == leaks
+    assert [name for leak in made.screening.leaks for name in leak.culprits] == leaks
     assert {name: study.columns[name].role for name in roles} == roles
 
 
 def test_gaps_and_copies():
     houses = decisions(DATA / HOUSES, "SalePrice").resolved
-    wine = decisions(DATA / "winequality-red.csv", "quality").split
+    wine = decisions(DATA / "winequality-red.csv", "quality").split.overlap
     assert houses.table.frame["MasVnrType"].isna().sum() == 8
     assert houses.study.columns["FireplaceQu"].absent_when_zero == "Fireplaces"
     assert decisions(DATA / "AirQualityUCI.csv", "C6H6(GT)").resolved.rows_dropped == {"missing target": 366}

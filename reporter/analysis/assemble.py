@@ -52,7 +52,7 @@ def assemble(run: Run, label: str | None, previous: Previous | None) -> results.
     shown = [one.column for one in drivers.importance if one.share and run.study.columns[one.column].role != "text"][
         :SHOWN_INPUTS
     ]
-    models, curves = describe_models(run, inputs.width_), tuning_curves(run)
+    models, curves = describe_models(run, inputs.width), tuning_curves(run)
     signed, residuals, selected = signed_errors(run), describe_residuals(run, shown), describe_selected(run)
     checks = run_checks(Evidence(run, models, curves, residuals, selected, signed))
     tuning, reproduction = run.selection.search.rows, _reproduction(run, label)
@@ -64,7 +64,7 @@ def assemble(run: Run, label: str | None, previous: Previous | None) -> results.
         target=describe_target(run),
         split=describe_split(run),
         columns=columns,
-        features=results.Features(count=inputs.width_),
+        features=results.Features(count=inputs.width),
         feature_checks=check_features(
             run.study, run.frame.iloc[run.split.tuning], tuning.X, tuning.features, inputs, run.rows.X[run.split.test]
         ),

@@ -11,7 +11,7 @@ from reporter.analysis.results import Check, Status
 from reporter.analysis.run import FEWEST_TEST_UNITS, Run
 from reporter.analysis.uncertainty import bootstrap, mean_margin
 from reporter.models.fitting import fit_recipe
-from reporter.study.series import moments
+from reporter.split.series import moments
 
 # Forward in time: the latest fifth of the rows is predicted, and a rise in error of this share matters.
 FORWARD_SHARE, DRIFT = 0.2, 0.15
@@ -79,7 +79,7 @@ def repeated_entities(seen: Evidence) -> Outcomes:
         yield "not_applicable", [], {}
     else:
         method = run.study.split.method
-        facts = {"method": method, "rows": run.split.entities_across}
+        facts = {"method": method, "rows": run.split.overlap.entities_across}
         yield "problem" if method in ("stable", "random") else "passed", [group], facts
 
 
@@ -116,17 +116,21 @@ def guessed_reading(seen: Evidence) -> Outcomes:
     run = seen.run
     for note in run.resolved.table.notes:
         if note.doubtful and note.column and getattr(run.study.columns.get(note.column), "role", None) != "dropped":
-            yield "caution", [note.column], {"note": note.text}
+            yield "caution", [note.column], {"note": note.in_full}
 
 
 def copies(seen: Evidence) -> Outcomes:
     split = seen.run.split
     parted = (
-        split.copies
-        and not split.copies_are_natural
-        and (split.copies_across or seen.run.study.split.method == "random")
+        split.overlap.copies
+        and not split.overlap.copies_are_natural
+        and (split.overlap.copies_across or seen.run.study.split.method == "random")
     )
-    facts = {"copies": split.copies, "across": split.copies_across, "natural": bool(split.copies_are_natural)}
+    facts = {
+        "copies": split.overlap.copies,
+        "across": split.overlap.copies_across,
+        "natural": bool(split.overlap.copies_are_natural),
+    }
     yield _caution_if(parted), [], facts
 
 

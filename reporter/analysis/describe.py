@@ -6,10 +6,10 @@ import numpy as np
 
 from reporter.analysis import results
 from reporter.analysis.run import Run
+from reporter.features.columns import level_codes
 from reporter.models.metrics import log_undefined
 from reporter.models.setting import Scale
-from reporter.study.features import level_codes
-from reporter.study.series import moments
+from reporter.split.series import moments
 
 TARGET_BINS, COLUMN_BINS = 36, 12
 # Enough for a later version to tell which levels are new.
@@ -45,7 +45,7 @@ def describe_data(run: Run) -> results.Data:
         rows_used=len(run.frame),
         rows_dropped=dict(resolved.rows_dropped),
         reading=[
-            results.ReadingNote(text=note.text, column=note.column, doubtful=note.doubtful)
+            results.ReadingNote(text=note.in_full, column=note.column, doubtful=note.doubtful)
             for note in resolved.table.notes
         ],
     )
@@ -135,7 +135,7 @@ def describe_split(run: Run) -> results.Split:
         train_rows=len(split.train),
         test_rows=len(split.test),
         folds=len(split.folds),
-        reason=run.resolved.split_reason,
+        reason=split.plan.reason,
         seed=settings.seed,
         column=column,
         tuning_rows=len(split.tuning),

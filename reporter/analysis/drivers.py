@@ -7,8 +7,8 @@ import pandas as pd
 
 from reporter.analysis import results
 from reporter.analysis.run import Run
+from reporter.features.matrix import Feature
 from reporter.models.fitting import Ensemble
-from reporter.study.features import Feature
 from reporter.workers import Workers
 
 # Shuffled rows that are predicted, over all columns and repeats.

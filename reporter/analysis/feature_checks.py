@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from reporter.analysis.results import FeatureCheck, FeatureChecks, FeatureGroup
-from reporter.models.preprocessing import LinearInputs
-from reporter.models.setting import blocks
-from reporter.study.features import UNSEEN, Feature
+from reporter.features.linear import LinearInputs
+from reporter.features.matrix import UNSEEN, Feature, blocks
 from reporter.study.schema import FEATURE_ROLES, Study
 
 
@@ -43,7 +42,7 @@ def check_features(
     test_X: np.ndarray,
 ) -> FeatureChecks:
     """`frame` and `X` hold the rows that `inputs` was fitted to."""
-    outputs = inputs.outputs_
+    outputs = inputs.outputs
     expected = set(study.with_role(*FEATURE_ROLES))
     misassigned = (set(frame.columns) - {study.target.name}) ^ set(study.columns) | expected ^ {
         f.column for f in features

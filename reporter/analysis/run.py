@@ -13,8 +13,8 @@ from reporter.models.fitting import Recipe, Rows, floor_of, mix, predict_each
 from reporter.models.metrics import Scoring
 from reporter.models.selection import Selection
 from reporter.models.setting import Setting
-from reporter.screen.leaks import Screen
-from reporter.split import Split
+from reporter.screen.leaks import Screening
+from reporter.split.partition import Split
 from reporter.study.resolve import Resolved
 from reporter.study.schema import Study
 from reporter.table.numbers import number_text
@@ -47,7 +47,7 @@ class Scored:
 class Run:
     resolved: Resolved
     split: Split
-    screen: Screen
+    screen: Screening
     rows: Rows
     scoring: Scoring
     selection: Selection

@@ -6,8 +6,8 @@ import numpy as np
 
 from reporter.analysis import results
 from reporter.analysis.run import Run
+from reporter.features.linear import LinearInputs
 from reporter.models.catalogue import MODELS
-from reporter.models.preprocessing import LinearInputs
 from reporter.models.ridge import RidgePath
 from reporter.models.selection import fit_key
 from reporter.models.setting import Setting
@@ -90,7 +90,7 @@ def coefficient_shrinkage(run: Run) -> results.Coefficients | None:
         int(np.abs(np.log(alphas / (chosen["alpha"] * factor))).argmin())
         for factor in (1 / ALPHA_CONTRAST, 1, ALPHA_CONTRAST)
     ]
-    outputs = fit.preprocessor.outputs_
+    outputs = fit.preprocessor.outputs
     order = np.argsort(-np.abs(matrix[shown[1]]), kind="stable")
     # A rare level can have a large coefficient and move few estimates, so amounts get half of the paths.
     levels = [at for at in order if outputs[at].kind == "level"]

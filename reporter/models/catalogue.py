@@ -1,26 +1,24 @@
 """The candidate models and the settings tried for each. To add a model, add an entry to `MODELS`."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from itertools import product
-from typing import Any, Literal
+from typing import Literal
 
 from reporter.errors import InputError
+from reporter.features.linear import LinearInputs, TamedInputs
+from reporter.features.matrix import Preprocessor
+from reporter.features.trees import OneHotInputs, PlainTreeInputs, TreeInputs
 from reporter.models.boosting import BoostingPath
 from reporter.models.kernel import KernelPath
-from reporter.models.preprocessing import LinearInputs
 from reporter.models.ridge import MeanPath, RidgePath
 from reporter.models.setting import Path, Setting
-from reporter.models.tree_inputs import OneHotInputs, TreeInputs
 from reporter.models.trees import TreePath
-from reporter.study.features import Feature
 from reporter.study.schema import ModelSettings
 
 Parameters = dict[str, float]
-Inputs = Callable[[Sequence[Feature]], Any]
-TamedInputs = partial(LinearInputs, tame=True)
+Inputs = type[Preprocessor]
 
 ALPHAS = tuple(float(f"{digit}e{power}") for power in range(-3, 6) for digit in (1, 3))[:-1]
 KERNEL_ALPHAS = (0.001, 0.01, 0.05, 0.3, 2.0)
@@ -131,7 +129,7 @@ MODELS = {
         Model(
             "tree",
             "Decision tree",
-            partial(TreeInputs, simple=True),
+            PlainTreeInputs,
             TreePath,
             _tree_sizes,
             tuned="min_samples_split",

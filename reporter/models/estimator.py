@@ -11,10 +11,10 @@ from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import threadpool_limits
 
 from reporter.errors import InputError
+from reporter.features.encoder import Encoder
 from reporter.models.fitting import Recipe, Rows, fit_recipe
 from reporter.models.new_rows import check_date_order, check_percentages, needed_columns, read_new_rows
 from reporter.models.ranges import Ranges
-from reporter.study.features import Encoder
 from reporter.study.resolve import without_codes
 from reporter.study.schema import Study
 from reporter.table.cells import convert
@@ -101,7 +101,7 @@ class ReportModel(RegressorMixin, BaseEstimator):
         }
         flags = np.where(frame.isna().all(axis=1), "; no inputs", "").astype(object)
         for problem, masks in (
-            ("unseen level", self.encoder_.unseen(frame)),
+            ("unseen level", self.encoder_.unseen_rows(frame)),
             ("far outside the training range", outside),
             ("unreadable", unreadable),
         ):

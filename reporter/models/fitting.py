@@ -7,22 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from reporter.features.matrix import Rows, blocks
 from reporter.models.catalogue import MODELS, inputs_of
-from reporter.models.setting import Path, Prepared, Scale, ScaleName, Setting, blocks
-from reporter.study.features import Feature
+from reporter.models.setting import Path, Prepared, Scale, ScaleName, Setting
 
 Recipe = tuple[tuple[Setting, float], ...]
 """Settings with the weights by which their predictions are averaged."""
-
-
-@dataclass(frozen=True)
-class Rows:
-    X: np.ndarray
-    y: np.ndarray
-    features: tuple[Feature, ...]
-
-    def take(self, positions: np.ndarray) -> "Rows":
-        return Rows(self.X[positions], self.y[positions], self.features)
 
 
 def by_inputs(settings: Iterable[Setting]) -> list[list[Setting]]:
@@ -41,7 +31,7 @@ class Fit:
     """Settings that take the same inputs, fitted after one preprocessing."""
 
     def __init__(self, rows: Rows, settings: Sequence[Setting], threads: int) -> None:
-        prepared = Prepared(inputs_of(settings[0])(rows.features), rows.X, rows.y, threads)
+        prepared = Prepared(inputs_of(settings[0])(rows), rows.X, rows.y, threads)
         self.preprocessor: Any = prepared.preprocessor
         self.scales: dict[ScaleName, Scale] = {
             name: Scale(name, rows.y) for name in sorted({s.scale for s in settings})
@@ -67,7 +57,7 @@ class Fit:
         for place, setting in enumerate(settings):
             if setting in self.paths:
                 places[self.paths[setting]].append(place)
-        for rows in blocks(len(X), self.preprocessor.width_):
+        for rows in blocks(len(X), self.preprocessor.width):
             matrix = self.preprocessor.transform(X[rows])
             for path, own in places.items():
                 for place, scaled in zip(own, path.predict(matrix, [settings[at] for at in own]), strict=True):

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reporter.models.setting import Prepared, ScaleName, Setting, blocks
+from reporter.features.matrix import blocks
+from reporter.models.setting import Prepared, ScaleName, Setting
 
 # Least squares ignores directions this much weaker than the strongest: they are rounding error of the Gram matrix.
 RANK_TOLERANCE = 1e-12

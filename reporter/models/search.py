@@ -9,7 +9,7 @@ from reporter.models.catalogue import MODELS
 from reporter.models.fitting import Fit, Rows, by_inputs
 from reporter.models.metrics import Scoring
 from reporter.models.setting import Setting
-from reporter.split import Fold
+from reporter.split.folds import Fold
 from reporter.workers import Workers
 
 # The training score of a fold, which only the tuning curves show, is taken on at most this many of its rows.

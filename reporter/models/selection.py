@@ -13,7 +13,7 @@ from reporter.models.metrics import Scoring, log_undefined
 from reporter.models.ranges import Ranges, fit_ranges
 from reporter.models.search import FoldScores, Search
 from reporter.models.setting import ScaleName, Setting
-from reporter.split import Split
+from reporter.split.partition import Split
 from reporter.study.schema import Study
 from reporter.workers import Workers
 

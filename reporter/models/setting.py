@@ -1,15 +1,15 @@
 """What a model is fitted with: its setting, the target's scale, and the prepared rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, Protocol
 
 import numpy as np
 
+from reporter.features.matrix import fits_one_block
+
 ScaleName = Literal["raw", "log", "log1p"]
-# Rows are prepared in blocks of this many cells (32 MB), so that no dense one-hot matrix holds a large table.
-BLOCK_CELLS = 4_000_000
 # A log-scale estimate is cut off here above the largest target: absurd already, but its square stays finite.
 LOG_HEADROOM = 40.0
 
@@ -48,26 +48,21 @@ class Scale:
         return np.exp(np.minimum(values, self.top + LOG_HEADROOM)) - self.shift if self.is_log else values
 
 
-def blocks(rows: int, width: int) -> Iterator[slice]:
-    size = max(BLOCK_CELLS // max(width, 1), 1)
-    return (slice(start, start + size) for start in range(0, rows, size))
-
-
 class Prepared:
     """Training rows with their fitted preprocessor, shared by all models that take the same inputs."""
 
     def __init__(self, preprocessor: Any, X: np.ndarray, y: np.ndarray, threads: int) -> None:
-        self.preprocessor, self.X, self.y, self.threads = preprocessor.fit(X, y), X, y, threads
-        self.width: int = preprocessor.width_
+        self.preprocessor, self.X, self.y, self.threads = preprocessor, X, y, threads
+        self.width: int = preprocessor.width
 
     @cached_property
     def matrix(self) -> np.ndarray:
-        matrix: np.ndarray = self.preprocessor.training_matrix(self.X, self.y)
+        matrix: np.ndarray = self.preprocessor.transform_own(self.X)
         return matrix
 
     def rows(self, positions: np.ndarray | slice) -> np.ndarray:
         """Part of the matrix, without building the whole of a large one."""
-        small = len(self.y) * self.width <= BLOCK_CELLS
+        small = fits_one_block(len(self.y), self.width)
         return self.matrix[positions] if small else self.preprocessor.transform(self.X[positions])
 
 

@@ -1,136 +1,162 @@
 """Whether a few columns reproduce the target to within rounding."""
 
-from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
 from scipy.stats import rankdata
 
-# A leak may be absent from some rows, or mistyped in a few.
-FEWEST_ROWS, COMPLETE_SHARE, MATCH_SHARE = 10, 0.2, 0.97
+from reporter.correlation import correlation
+
+# A leak may be absent from some rows,
+FEWEST_ROWS, COMPLETE_SHARE = 10, 0.2
+# or mistyped in a few.
+MATCH_SHARE = 0.97
 # Coarse rounding excuses large errors, so the fit must also be this close in R².
 CLOSENESS = 0.99
 # Rounding errors add up to their bound only by rare chance, whereas a count that moved by one meets it exactly.
 BOUND_SHARE = 0.999
-FLOAT32_PRECISION = 2e-7
-CANDIDATES_PER_SIZE = 6
-# Every triple is tried among this many columns. Among more, only triples with one of the most promising.
-FULL_SEARCH_COLUMNS = 120
+# A product's bound is exact only for small errors, so it gets a little room.
+PRODUCT_ROOM = 1.02
+# Fitted constants are themselves off, by up to this many times 1/√rows of the bound.
+FITTING_ROOM = 4
+FLOAT32_PRECISION, FLOAT64_PRECISION = 2e-7, 1e-9
+SIGNIFICANT_DIGITS = 12
+WHOLE_NUMBER_TOLERANCE = 1e-3
+# Each round of fitting a sum forgets the worst rows, which may be mistyped.
+FITTING_ROUNDS = 3
+# Weights within this share of each other are one weight.
+EQUAL_WEIGHTS = 0.02
+# A column is idle in a sum if it moves the target by less than these shares of its rounding step and its spread.
+IDLE_OF_STEP, IDLE_OF_SPREAD = 1 / 4, 1e-6
+# Whole numbers so small that rounding would move them by this share are counts of units, and exact.
+COUNT_ROUNDING = 0.02
+# A handful of values can line up by chance, so an order needs this many steps, or this many rows without exception.
+FEWEST_STEPS, FEWEST_EXACT_ROWS = 20, 30
 
 
-def step(values: np.ndarray) -> float:
+def rounding_step(values: np.ndarray) -> float:
     """The coarsest power of ten that all values are multiples of: the unit they may have been rounded to."""
     values = values[np.isfinite(values) & (values != 0)]
     if not len(values):
         return 0.0
     top = int(np.floor(np.log10(np.abs(values).max())))
-    for exponent in range(top, top - 12, -1):
-        scaled = values / 10.0**exponent
-        if np.mean(np.abs(scaled - np.rint(scaled)) < 1e-3) >= MATCH_SHARE and np.median(np.abs(scaled)) >= 1:
+    for exponent in range(top, top - SIGNIFICANT_DIGITS, -1):
+        in_steps = values / 10.0**exponent
+        whole_share = np.mean(np.abs(in_steps - np.rint(in_steps)) < WHOLE_NUMBER_TOLERANCE)
+        if whole_share >= MATCH_SHARE and np.median(np.abs(in_steps)) >= 1:
             return 10.0**exponent
     return 0.0
 
 
 def complete_rows(X: np.ndarray, y: np.ndarray) -> np.ndarray | None:
+    """A mask of the rows without gaps, if they are enough to judge by."""
     complete = np.isfinite(X).all(axis=1) & np.isfinite(y)
-    return complete if complete.sum() >= max(FEWEST_ROWS, COMPLETE_SHARE * len(y)) else None
+    enough = complete.sum() >= max(FEWEST_ROWS, COMPLETE_SHARE * len(y))
+    return complete if enough else None
 
 
-def correlations(X: np.ndarray) -> np.ndarray:
-    """Between all columns, each pair on the rows where both are filled."""
-    filled = np.isfinite(X)
-    centred = np.where(filled, X - np.where(filled, X, 0).sum(axis=0) / np.maximum(filled.sum(axis=0), 1), 0)
-    weights = filled.astype(float)
-    counts, sums = np.maximum(weights.T @ weights, 1), centred.T @ weights
-    squares = np.maximum((centred**2).T @ weights - sums**2 / counts, 1e-300)
-    return np.clip((centred.T @ centred - sums * sums.T / counts) / (np.sqrt(squares) * np.sqrt(squares.T)), -1, 1)
-
-
-def _pair_residuals(covariance: np.ndarray) -> np.ndarray:
-    """The last column's unexplained variance after each pair of the others."""
-    variance, with_y, between = np.diag(covariance)[:-1], covariance[-1, :-1], covariance[:-1, :-1]
-    determinant = np.outer(variance, variance) - between**2
-    explained = np.outer(with_y**2, variance) + np.outer(variance, with_y**2) - 2 * between * np.outer(with_y, with_y)
-    usable = np.triu(determinant > 1e-9, 1)
-    return np.where(usable, np.abs(covariance[-1, -1] - explained / np.where(usable, determinant, 1)), np.inf)
-
-
-def _best_pairs(residuals: np.ndarray, count: int) -> list[tuple[float, tuple[int, ...]]]:
-    flat = residuals.ravel()
-    best = np.argpartition(flat, min(count, len(flat) - 1))[:count]
-    return sorted((flat[at], divmod(int(at), len(residuals))) for at in best if np.isfinite(flat[at]))
-
-
-def promising_sets(X: np.ndarray, y: np.ndarray) -> Iterator[tuple[int, ...]]:
-    """The pairs, and then the triples, of columns that fit `y` best by least squares."""
-    matrix = correlations(np.column_stack([X, y]))
-    residuals = _pair_residuals(matrix)
-    yield from (pair for _, pair in _best_pairs(residuals, CANDIDATES_PER_SIZE))
-    firsts = np.argsort(np.minimum(residuals.min(axis=0), residuals.min(axis=1)))
-    triples: dict[tuple[int, ...], float] = {}
-    for first in firsts[: max(10, FULL_SEARCH_COLUMNS**3 // len(firsts) ** 2)]:
-        for residual, pair in _best_pairs(_pair_residuals(matrix - np.outer(matrix[first], matrix[first])), 2):
-            triples[tuple(sorted((int(first), *pair)))] = residual
-    yield from sorted(triples, key=triples.__getitem__)[:CANDIDATES_PER_SIZE]
-
-
-def _matches(y: np.ndarray, errors: np.ndarray, bound: np.ndarray | float) -> bool:
-    within = np.abs(errors) <= bound + FLOAT32_PRECISION * np.abs(y - np.median(y)) + 1e-9 * y.std()
-    # A target that is mostly one value is matched by a constant, so the other rows must match too.
-    unusual = y != np.median(y)
-    if not unusual.any() or min(within.mean(), within[unusual].mean()) < MATCH_SHARE:
-        return False
-    return bool(np.mean(errors[within] ** 2) <= (1 - CLOSENESS) * y[within].var())
+def is_copy(x: np.ndarray, y: np.ndarray) -> bool:
+    equal = np.isclose(x, y, rtol=10.0**-SIGNIFICANT_DIGITS, atol=0)
+    return bool(np.mean(equal[_unusual(y)]) >= MATCH_SHARE)
 
 
 def is_sum(X: np.ndarray, y: np.ndarray) -> bool:
-    """Whether `y` is a weighted sum of the columns, each of which is needed."""
+    """Whether y = c + Σ wᵢ xᵢ, with every column needed.
+
+    Rounding allows an error of (step(y) + Σ |wᵢ| step(xᵢ)) / 2.
+    """
     spread = X.std(axis=0)
     if not spread.all():
         return False
-    design = np.column_stack([(X - X.mean(axis=0)) / spread, np.ones(len(y))])
-    rows = np.ones(len(y), dtype=bool)
-    for _ in range(3):  # each round forgets the worst rows, which may be mistyped
-        solution = np.linalg.lstsq(design[rows], y[rows] - y.mean())[0]
-        errors = y - y.mean() - design @ solution
-        rows = np.abs(errors) <= np.quantile(np.abs(errors), MATCH_SHARE, method="higher")
-    weights = np.abs(solution[:-1] / spread)
+    effects, errors = _fit_sum((X - X.mean(axis=0)) / spread, y)
+    target_step = rounding_step(y)
+    if not (np.abs(effects) > max(IDLE_OF_STEP * target_step, IDLE_OF_SPREAD * y.std())).all():
+        return False
+
+    weights = np.abs(effects / spread)
+    steps = _rounding_steps(X)
     # Parts in one unit may each have been rounded. With other weights, whole numbers are exact counts.
-    are_parts = np.ptp(weights) <= 0.02 * weights.max()
-    steps = np.array([step(column) for column in X.T])
-    bound = (step(y) + weights @ np.where(are_parts | (steps < 1), steps, 0)) / 2
-    needed = (np.abs(solution[:-1]) > max(step(y) / 4, 1e-6 * y.std())).all()
-    # The fitted weights are themselves a little off, which the bound must allow for.
-    return bool(needed) and _matches(y, errors, bound * (BOUND_SHARE if X.shape[1] == 1 else 1 + 4 / np.sqrt(len(y))))
+    are_parts = np.ptp(weights) <= EQUAL_WEIGHTS * weights.max()
+    rounded_steps = np.where(are_parts | (steps < 1), steps, 0)
+    bound = (target_step + weights @ rounded_steps) / 2
+    room = BOUND_SHARE if X.shape[1] == 1 else 1 + FITTING_ROOM / np.sqrt(len(y))
+    return _matches(y, errors, bound * room)
 
 
-def product_powers(X: np.ndarray, y: np.ndarray) -> tuple[int, ...] | None:
-    """The power, 1 or -1, of each column if `y` is a constant times their product."""
-    steps = np.array([step(column) for column in X.T])
-    relative = steps / 2 / np.abs(X)
-    # Small whole numbers are counts of units, and exact.
-    relative[:, (steps >= 1) & (np.median(relative, axis=0) > 0.02)] = 0
-    for powers in product((1, -1), repeat=X.shape[1]):
-        formula = np.prod(X ** np.array(powers, dtype=float), axis=1)
+def is_product(X: np.ndarray, y: np.ndarray) -> bool:
+    """Whether y = c × Π xᵢ^±1.
+
+    Rounding allows an error of step(y) / 2 + |y| Σ step(xᵢ) / 2|xᵢ|.
+    """
+    steps = _rounding_steps(X)
+    relative_rounding = steps / 2 / np.abs(X)
+    are_counts = (steps >= 1) & (np.median(relative_rounding, axis=0) > COUNT_ROUNDING)
+    relative_rounding[:, are_counts] = 0
+    relative_bound = relative_rounding.sum(axis=1) + FLOAT32_PRECISION * X.shape[1]
+    target_step = rounding_step(y)
+    room = PRODUCT_ROOM + FITTING_ROOM / np.sqrt(len(y))
+
+    for powers in product((1.0, -1.0), repeat=X.shape[1]):
+        formula = np.prod(X ** np.array(powers), axis=1)
         fitted = formula * np.median(y / formula)
-        bound = step(y) / 2 + np.abs(fitted) * (relative.sum(axis=1) + FLOAT32_PRECISION * X.shape[1])
-        if _matches(y, y - fitted, bound * (1.02 + 4 / np.sqrt(len(y)))):
-            return powers
-    return None
+        bound = target_step / 2 + np.abs(fitted) * relative_bound
+        if _matches(y, y - fitted, bound * room):
+            return True
+    return False
 
 
 def is_monotone(x: np.ndarray, y: np.ndarray) -> bool:
     """Whether sorting by `x` sorts `y`, and `x` is fine enough to give `y` back. Rounding never swaps an order."""
-    ranks = rankdata(y)
     if not np.ptp(x) or not np.ptp(y):
         return False
-    x = x * np.sign(np.corrcoef(rankdata(x), ranks)[0, 1])
-    order = np.lexsort((y, x))
-    between = np.diff(x[order]) > 0
-    moves = np.sign(np.diff(y[order])[between])
-    groups = np.concatenate([[0], np.cumsum(between)])
-    within = ranks[order] - (np.bincount(groups, ranks[order]) / np.bincount(groups))[groups]
-    # A handful of values can line up by chance.
-    enough = np.abs(moves).sum() >= 2 * FEWEST_ROWS or (len(y) >= 3 * FEWEST_ROWS and not within.any())
-    swapped = (moves < 0).sum() / max(np.abs(moves).sum(), 1)
-    return bool(enough and swapped <= 1 - MATCH_SHARE and within.var() <= (1 - CLOSENESS) * ranks.var())
+    ranks = rankdata(y)
+    rising_x = x * np.sign(correlation(rankdata(x), ranks))
+    order = np.lexsort((y, rising_x))
+    x_moves = np.diff(rising_x[order]) > 0
+
+    # Does y ever fall where x rises?
+    y_moves = np.sign(np.diff(y[order])[x_moves])
+    steps = np.abs(y_moves).sum()
+    swapped_share = (y_moves < 0).sum() / max(steps, 1)
+
+    # How much does y still vary among the rows of one x?
+    tie_of_row = np.concatenate([[0], np.cumsum(x_moves)])
+    mean_rank_of_tie = np.bincount(tie_of_row, ranks[order]) / np.bincount(tie_of_row)
+    within_ties = ranks[order] - mean_rank_of_tie[tie_of_row]
+    is_fine_enough = within_ties.var() <= (1 - CLOSENESS) * ranks.var()
+
+    is_no_chance = steps >= FEWEST_STEPS or (len(y) >= FEWEST_EXACT_ROWS and not within_ties.any())
+    return bool(is_no_chance and is_fine_enough and swapped_share <= 1 - MATCH_SHARE)
+
+
+def _rounding_steps(X: np.ndarray) -> np.ndarray:
+    return np.array([rounding_step(column) for column in X.T])
+
+
+def _fit_sum(standardised: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """By least squares on the rows that fit: each column's effect per standard deviation, and every row's error."""
+    design = np.column_stack([standardised, np.ones(len(y))])
+    centred = y - y.mean()
+    trusted = np.ones(len(y), dtype=bool)
+    for _ in range(FITTING_ROUNDS):
+        solution = np.linalg.lstsq(design[trusted], centred[trusted])[0]
+        errors = centred - design @ solution
+        trusted = np.abs(errors) <= np.quantile(np.abs(errors), MATCH_SHARE, method="higher")
+    return solution[:-1], errors
+
+
+def _unusual(y: np.ndarray) -> np.ndarray:
+    """A target that is mostly one value is matched by a constant, so these other rows must match too."""
+    return y != np.median(y)
+
+
+def _matches(y: np.ndarray, errors: np.ndarray, bound: np.ndarray | float) -> bool:
+    """Whether nearly all errors lie within the bound, and are small beside the target's variation."""
+    unusual = _unusual(y)
+    if not unusual.any():
+        return False
+    floating_point = FLOAT32_PRECISION * np.abs(y - np.median(y)) + FLOAT64_PRECISION * y.std()
+    within = np.abs(errors) <= bound + floating_point
+    if min(within.mean(), within[unusual].mean()) < MATCH_SHARE:
+        return False
+    return bool(np.mean(errors[within] ** 2) <= (1 - CLOSENESS) * y[within].var())

@@ -1,1 +1,1 @@
-"""Stage 2: the decisions, as stated in a study file or inferred from the table."""
+"""The decisions about the target and each column, as stated in a study file or inferred from the table."""

@@ -7,15 +7,15 @@ import pandas as pd
 from reporter.errors import InputError, quoted
 from reporter.study.gaps import find_absences
 from reporter.study.grades import grade_order
-from reporter.study.roles import Verdict, judge
-from reporter.study.schema import Column, Study
+from reporter.study.roles import RoleChoice, judge
+from reporter.study.schema import ColumnSettings, Study
 from reporter.table.numbers import number_text
 from reporter.table.types import Kind, Table, name_key
 
 COPY_CHECK_ROWS = 200_000
 
 
-def kinds_for_roles(columns: Mapping[str, Column], table: Table) -> dict[str, Kind]:
+def kinds_for_roles(columns: Mapping[str, ColumnSettings], table: Table) -> dict[str, Kind]:
     """The columns that their role needs read as another kind."""
     kinds: dict[str, Kind] = {}
     for name, column in columns.items():
@@ -39,7 +39,7 @@ def _present_levels(column: pd.Series) -> list[str]:
     return [number_text(float(value)) for value in sorted(values)] if column.dtype.kind == "f" else list(values)
 
 
-def _ordinal_levels(name: str, stated: Column, column: pd.Series) -> tuple[str, ...]:
+def _ordinal_levels(name: str, stated: ColumnSettings, column: pd.Series) -> tuple[str, ...]:
     present = _present_levels(column)
     levels = stated.levels or (tuple(present) if column.dtype.kind == "f" else grade_order(present))
     if not levels:
@@ -52,15 +52,15 @@ def _ordinal_levels(name: str, stated: Column, column: pd.Series) -> tuple[str, 
     return levels
 
 
-def _stated_verdict(name: str, stated: Column, study: Study, inferred: Verdict) -> Verdict:
+def _stated_role(name: str, stated: ColumnSettings, study: Study, inferred: RoleChoice) -> RoleChoice:
     if stated.available is False:
-        return Verdict("dropped", "Not available at prediction time")
+        return RoleChoice("dropped", "Not available at prediction time")
     implied = "ordinal" if stated.levels else {study.identifier: "identifier", study.split.group: "group"}.get(name)
     # `init` writes a leak as dropped, and adding `allow_leak` to that must be enough.
     role = (None if stated.allow_leak and stated.role == "dropped" else stated.role) or implied
     if study.table.keep and name not in study.table.keep and role not in ("identifier", "group"):
-        return Verdict("dropped", "Not among the columns to keep")
-    return inferred if role in (None, inferred.role) else Verdict(role, "Stated in the study")  # type: ignore[arg-type]
+        return RoleChoice("dropped", "Not among the columns to keep")
+    return inferred if role in (None, inferred.role) else RoleChoice(role, "Stated in the study")  # type: ignore[arg-type]
 
 
 def _distinct_rows(frame: pd.DataFrame) -> int:
@@ -72,19 +72,19 @@ def _distinct_rows(frame: pd.DataFrame) -> int:
 
 def decide_columns(
     study: Study, table: Table, codes: Mapping[str, tuple[float, ...]]
-) -> tuple[dict[str, Column], dict[str, str]]:
+) -> tuple[dict[str, ColumnSettings], dict[str, str]]:
     """Every column but the target, with its role and rules, and the reason for each."""
     frame = table.frame.drop(columns=study.target.name)
-    stated = {name: study.columns.get(name, Column()) for name in frame.columns}
+    stated = {name: study.columns.get(name, ColumnSettings()) for name in frame.columns}
     # Three columns of few values have few distinct rows by nature, and that makes none of them an identifier.
     rows = max(_distinct_rows(frame), len(frame) // 2)
     inferred = {name: judge(name, column, table.spellings[name], rows) for name, column in frame.items()}
-    verdicts = {name: _stated_verdict(name, stated[name], study, inferred[name]) for name in stated}
-    described = [name for name, verdict in verdicts.items() if verdict.role in ("categorical", "ordinal")]
-    amounts = [name for name, verdict in verdicts.items() if verdict.role == "numeric"]
+    choices = {name: _stated_role(name, stated[name], study, inferred[name]) for name in stated}
+    described = [name for name, choice in choices.items() if choice.role in ("categorical", "ordinal")]
+    amounts = [name for name, choice in choices.items() if choice.role == "numeric"]
     absences = find_absences(frame, described, amounts)
     columns, reasons = {}, {}
-    for name, (role, reason) in verdicts.items():
+    for name, (role, reason) in choices.items():
         column = stated[name]
         amount = column.absent_when_zero or (None if column.missing else absences.get(name))
         if amount and frame[amount].dtype.kind != "f":

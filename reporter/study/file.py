@@ -9,7 +9,7 @@ import tomlkit
 from pydantic import ValidationError
 
 from reporter.errors import InputError, existing_file, quoted, suggest
-from reporter.study.schema import Column, Study
+from reporter.study.schema import ColumnSettings, Study
 
 MAX_STUDY_BYTES = 20 * 10**6
 
@@ -17,7 +17,7 @@ MAX_STUDY_BYTES = 20 * 10**6
 def _keys_at(location: tuple[int | str, ...]) -> list[str]:
     """The keys that the section at this place accepts."""
     if location[:1] == ("columns",):
-        return list(Column.model_fields)
+        return list(ColumnSettings.model_fields)
     section: Any = Study
     for part in location:
         annotation = section.model_fields[part].annotation
@@ -64,7 +64,7 @@ def load_study(path: Path) -> Study:
 
 
 def with_path(study: Study, path: str | None) -> Study:
-    return study.replacing(table=study.table.model_copy(update={"path": path}))
+    return study.replacing(table=study.table.replacing(path=path))
 
 
 def with_bare_path(study: Study) -> Study:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from reporter.correlation import correlations
 from reporter.study import names
 
 LOW_CODES = (-1.0, -9.0, -99.0, -99.9, -200.0, -888.0, -999.0, -999.9, -999.99, -9999.0, -99999.0, -999999.0)
@@ -16,6 +17,11 @@ SMALL_CODE_DISTINCT = 10
 # Correlation between "is missing" and "the amount is zero" from which one is taken to mean the other.
 ABSENCE_AGREEMENT = 0.8
 ABSENCE_ROWS = 50_000
+# Fewer rows can coincide by chance, so they count only where the two names are related.
+FEWEST_COINCIDING_ROWS = 5
+# Among amounts that agree about equally well, the one with a related name wins: GarageType goes with GarageArea.
+RELATED_NAME_BONUS = 0.05
+STEM_LETTERS = 4
 
 
 def _stands_apart(values: np.ndarray, code: float) -> bool:
@@ -55,28 +61,29 @@ def find_missing_codes(columns: Mapping[str, pd.Series]) -> dict[str, tuple[floa
 
 def find_absences(frame: pd.DataFrame, described: list[str], amounts: list[str]) -> dict[str, str]:
     """For each described column whose gaps coincide with an amount's zeros, that amount."""
-    described = [name for name in described if frame[name].hasnans]
-    if not described:
+    with_gaps = [name for name in described if frame[name].hasnans]
+    if not with_gaps:
         return {}
-    frame = frame.iloc[:: len(frame) // ABSENCE_ROWS + 1]
-    amounts = [name for name in amounts if frame[name].min() == 0]
-    if not amounts:
+    sample = frame.iloc[:: len(frame) // ABSENCE_ROWS + 1]
+    with_zeros = [name for name in amounts if sample[name].min() == 0]
+    if not with_zeros:
         return {}
-    gaps, zeros = frame[described].isna().to_numpy(float), (frame[amounts].to_numpy() == 0).astype(float)
-    both = gaps.T @ zeros
-    gap_share, zero_share = gaps.mean(axis=0), zeros.mean(axis=0)
-    spread = np.sqrt(np.outer(gap_share * (1 - gap_share), zero_share * (1 - zero_share)))
-    agreement = (both / len(frame) - np.outer(gap_share, zero_share)) / np.maximum(spread, 1e-12)
+    gaps = sample[with_gaps].isna().to_numpy(float)
+    zeros = (sample[with_zeros].to_numpy() == 0).astype(float)
+    agreements = correlations(gaps, zeros)
+    shared_rows = gaps.T @ zeros
+
     found = {}
-    for name, scores, counts in zip(described, agreement, both, strict=True):
-        related = np.array([_share_a_stem(name, amount) for amount in amounts])
-        # A few rows can coincide by chance, unless the names are related too.
-        scores = np.where(related | (counts >= 5), scores, 0)
-        best = int(np.argmax(np.round(scores, 2) + 0.05 * related))
-        if scores[best] >= ABSENCE_AGREEMENT:
-            found[name] = amounts[best]
+    for name, agreement, shared in zip(with_gaps, agreements, shared_rows, strict=True):
+        related = np.array([_share_a_stem(name, amount) for amount in with_zeros])
+        credible = np.where(related | (shared >= FEWEST_COINCIDING_ROWS), agreement, 0)
+        best = int(np.argmax(np.round(credible, 2) + RELATED_NAME_BONUS * related))
+        if credible[best] >= ABSENCE_AGREEMENT:
+            found[name] = with_zeros[best]
     return found
 
 
 def _share_a_stem(first: str, second: str) -> bool:
-    return bool({word[:4] for word in names.words(first)} & {word[:4] for word in names.words(second)})
+    first_stems = {word[:STEM_LETTERS] for word in names.words(first)}
+    second_stems = {word[:STEM_LETTERS] for word in names.words(second)}
+    return bool(first_stems & second_stems)

@@ -44,6 +44,8 @@ AMOUNT = _words(
     "score price cost income population pop sales revenue value length area distance age years months days "
     "weeks hours minutes seconds weight height dose level rank rating salary time duration since temperature"
 )
+RATE = _words("per rate unit ratio avg average each hourly daily pct percent price cost wage")
+SHARE = _words("pct percent percentage discount disc tax vat margin markup rate")
 SEQUENCE = YEAR | _words("day week month t x period step hour minute")
 CONTACT = _words("address addr email mail phone telephone mobile url link")
 LATITUDE = re.compile(r"lat|latt?itude")

@@ -15,6 +15,9 @@ NotNegative = Annotated[float, Field(ge=0)]
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
 
+    def replacing(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
 
 class TableSettings(Section):
     path: str | None = None
@@ -30,7 +33,7 @@ class TableSettings(Section):
     drop_incomplete: Literal["any column"] | bool = False
 
 
-class Target(Section):
+class TargetSettings(Section):
     name: str
     label: str | None = None
     unit: str | None = None
@@ -40,7 +43,7 @@ class Target(Section):
     missing_codes: tuple[float, ...] | None = None
 
 
-class Column(Section):
+class ColumnSettings(Section):
     role: Role | None = None
     label: str | None = None
     meaning: str | None = None
@@ -51,6 +54,11 @@ class Column(Section):
     missing_codes: tuple[float, ...] | None = None
     assumption: str | None = None
     allow_leak: bool = False
+
+    @property
+    def can_be_absent(self) -> bool:
+        """Whether a gap can mean that there is none, and not that it is unknown."""
+        return bool(self.absent_when_zero) or self.missing == "absent"
 
     @model_validator(mode="after")
     def _one_missing_rule(self) -> Self:
@@ -69,6 +77,11 @@ class SplitSettings(Section):
     shuffle: bool = True
     group: str | None = None
     time: str | None = None
+
+    @property
+    def parting_column(self) -> str | None:
+        """The column whose values keep to one side, under a method that has one."""
+        return {"time": self.time, "group": self.group}.get(self.method or "")
 
 
 class BoostingGrid(Section):
@@ -118,13 +131,10 @@ class Study(Section):
     identifier: str | None = None
     """The column by which the report may name a row. Never inferred, since the report gets shared."""
     table: TableSettings = TableSettings()
-    target: Target
+    target: TargetSettings
     split: SplitSettings = SplitSettings()
     models: ModelSettings = ModelSettings()
-    columns: dict[str, Column] = {}
+    columns: dict[str, ColumnSettings] = {}
 
     def with_role(self, *roles: Role) -> list[str]:
         return [name for name, column in self.columns.items() if column.role in roles]
-
-    def replacing(self, **changes: object) -> Self:
-        return self.model_copy(update=changes)

@@ -81,7 +81,7 @@ def number_spelling(
             # A comma between digits in a comma-separated file, or after a dollar sign, groups thousands.
             doubtful = bool(evidence["."]) or (decimal == "," and (not proven or usual == "."))
             text = f"{quoted([cells.texts[at]])} was read as {number.value(decimal):g}"
-            notes.append(Note(f"{text}; if that is wrong, state the decimal mark in the study", name, doubtful))
+            notes.append(Note(text, name, doubtful, override="state the decimal mark in the study"))
     unit = units.most_common(1)[0][0] if units else ""
     bare = sum(count for number, count in zip(cells.numbers, cells.counts, strict=True) if number and not number.unit)
     if unit and units[unit] < bare and not re.fullmatch(CURRENCY, unit):
@@ -124,7 +124,7 @@ def date_spelling(name: str, cells: Cells, options: ReadOptions, usual: DecimalM
     notes = []
     if doubtful:
         text = f"the dates do not settle whether the day or the month comes first, and were read {order}"
-        notes.append(Note(f"{text}; if that is wrong, set day_first in the study", name, doubtful=True))
+        notes.append(Note(text, name, doubtful=True, override="set day_first in the study"))
     elif re.match(r"\d{1,2}[-/.]\d", cells.texts[0] if cells.texts else ""):
         notes.append(Note(f"dates were read {order}", name))
     return replace(spelling, day_first=day_first), notes

@@ -57,6 +57,12 @@ class Note:
     doubtful: bool = False
     unreadable: int = 0
     """Cells that were filled, but are treated as missing."""
+    override: str | None = None
+    """How to overrule a guess."""
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.text}; if that is wrong, {self.override}" if self.override else self.text
 
 
 @dataclass

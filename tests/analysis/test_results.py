@@ -6,9 +6,10 @@ from scipy import stats
 from reporter.analysis.feature_checks import check_features
 from reporter.analysis.results import Results
 from reporter.analysis.uncertainty import bootstrap, paired_difference
+from reporter.features.encoder import Encoder
+from reporter.features.linear import LinearInputs
+from reporter.features.matrix import Rows
 from reporter.models.metrics import METRICS
-from reporter.models.preprocessing import LinearInputs
-from reporter.study.features import Encoder
 from tests.support import analysed, decisions, orchard, strict_json
 
 
@@ -112,7 +113,7 @@ def test_each_feature_check_can_fail():
     typed, study = resolved.table.frame, resolved.study
     encoder = Encoder(typed, study, resolved.table.spellings)
     X, names = encoder.encode(typed), [feature.name for feature in encoder.features]
-    inputs = LinearInputs(encoder.features).fit(X, resolved.y)
+    inputs = LinearInputs(Rows(X, resolved.target_values.to_numpy(), encoder.features))
 
     def failures(frame, X, test_X):
         return {

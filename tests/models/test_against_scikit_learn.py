@@ -16,11 +16,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
-from reporter.models import setting as setting_module
+from reporter.features import matrix
+from reporter.features.matrix import Feature
 from reporter.models.fitting import Fit, Rows
 from reporter.models.metrics import METRICS
 from reporter.models.setting import Setting
-from reporter.study.features import Feature
 from tests.support import analysed, orchard
 
 NOTEBOOK = {"method": "random", "shuffle": False}
@@ -92,7 +92,7 @@ def test_least_squares_and_its_adjusted_r2():
 
 def test_ridge_in_blocks_equals_ridge_at_once(monkeypatch):
     rows, setting = numeric_rows(), Setting("ridge", "raw", (("alpha", 3.0),))
-    monkeypatch.setattr(setting_module, "BLOCK_CELLS", 100)
+    monkeypatch.setattr(matrix, "BLOCK_CELLS", 100)
     expected = make_pipeline(StandardScaler(), Ridge(3.0)).fit(rows.X, rows.y).predict(rows.X)
     np.testing.assert_allclose(Fit(rows, [setting], 1).predict(rows.X, [setting])[0], expected)
 

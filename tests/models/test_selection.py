@@ -2,12 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from reporter import InputError, split
+from reporter import InputError
+from reporter.features.matrix import Feature, Rows
+from reporter.features.trees import TreeInputs
 from reporter.models import boosting
 from reporter.models.blend import blend_weights
 from reporter.models.metrics import METRICS
-from reporter.models.tree_inputs import TreeInputs
-from reporter.study.features import Feature
+from reporter.split import partition
 from tests.support import analysed, decisions, orchard
 
 FAST = {
@@ -129,7 +130,7 @@ def test_no_tree_input_hands_a_row_its_own_target():
         Feature("lat", "lat", "number", axis="latitude"),
         Feature("lon", "lon", "number", axis="longitude"),
     ]
-    matrix = TreeInputs(features).fit(X, y).training_matrix(X, y)
+    matrix = TreeInputs(Rows(X, y, tuple(features))).transform_own(X)
     assert pd.DataFrame(matrix).corrwith(pd.Series(y)).abs().max() < 0.1
 
 
@@ -145,7 +146,7 @@ def test_ranges_hold_nine_in_ten_and_widen_with_the_errors():
 
 def test_a_large_table_is_tuned_on_a_sample_that_the_report_states(monkeypatch):
     for name, rows in {"LARGEST_UNSAMPLED": 2000, "SAMPLE_ROWS": 600, "RESERVE_ROWS": 1000}.items():
-        monkeypatch.setattr(split, name, rows)
+        monkeypatch.setattr(partition, name, rows)
     report = analysed(orchard(6000), models={})
     assert (report.split.train_rows, report.split.tuning_rows, report.split.reserve_rows) == (4800, 600, 1000)
     assert report.selected.test["rmse"] == pytest.approx(5, rel=0.06)

@@ -75,7 +75,7 @@ def test_only_allow_leak_keeps_it():
     frame = BASE.assign(a=Y)
     assert left_out(frame, columns={"a": {"role": "numeric", "available": True}}) == {"a"}
     made = decisions(frame, columns={"a": {"role": "dropped", "allow_leak": True}})
-    assert (made.resolved.study.columns["a"].role, made.screen.leaks[0].outcome) == ("numeric", "allowed")
+    assert (made.resolved.study.columns["a"].role, made.screening.leaks[0].outcome) == ("numeric", "allowed")
 
 
 def test_dropping_one_part_clears_the_other():
@@ -85,21 +85,21 @@ def test_dropping_one_part_clears_the_other():
 def test_a_formula_of_the_only_columns_is_kept_and_called_so():
     made = decisions(pd.DataFrame({"a": PART, "b": Y - PART, "harvest": Y}))
     assert not made.resolved.study.with_role("dropped")
-    assert made.screen.leaks[0].outcome == "formula"
+    assert made.screening.leaks[0].outcome == "formula"
 
 
 @pytest.mark.parametrize(("drift", "decimals"), [(0.3, 1), (1.0, 0)])
 def test_last_years_value_stays_with_a_caution(drift, decimals):
     levels = (RANDOM.uniform(40, 900, (30, 1)) + RANDOM.normal(0, drift, (30, 21)).cumsum(axis=1)).round(decimals)
     frame = BASE.assign(harvest=levels[:, 1:].ravel(), last=levels[:, :-1].ravel())
-    found = decisions(frame).screen
+    found = decisions(frame).screening
     assert (found.leaks, list(found.dominant)) == ((), ["last"])
 
 
 def test_a_target_that_always_grows_leaks_from_neither_its_past_nor_the_date():
     levels = (100 + RANDOM.uniform(0.5, 3, 601).cumsum()).round(1)
     frame = BASE.assign(harvest=levels[1:], last=levels[:-1], day=pd.date_range("2020-01-01", periods=600))
-    assert decisions(frame).screen.leaks == ()
+    assert decisions(frame).screening.leaks == ()
 
 
 @settings(max_examples=15)
@@ -107,15 +107,17 @@ def test_a_target_that_always_grows_leaks_from_neither_its_past_nor_the_date():
 def test_a_strong_honest_signal_is_no_leak(seed, rows, noise):
     random = np.random.default_rng(seed)
     frame = pd.DataFrame(random.integers(1, 100, (rows, 4)), columns=list("abcd"))
-    assert decisions(frame.assign(harvest=3 * frame.a + 2 * frame.b + random.normal(0, noise, rows))).screen.leaks == ()
+    assert (
+        decisions(frame.assign(harvest=3 * frame.a + 2 * frame.b + random.normal(0, noise, rows))).screening.leaks == ()
+    )
 
 
 def test_a_target_of_mostly_zeros_is_no_formula():
-    assert decisions(BASE.assign(harvest=Y.where(np.arange(600) % 50 == 0, 0))).screen.leaks == ()
+    assert decisions(BASE.assign(harvest=Y.where(np.arange(600) % 50 == 0, 0))).screening.leaks == ()
 
 
 def test_ames_has_no_leak_until_one_is_planted():
     ames = pd.read_csv(ROOT / "data" / "ames.csv", keep_default_na=False)
-    assert decisions(ames, "SalePrice").screen.leaks == ()
+    assert decisions(ames, "SalePrice").screening.leaks == ()
     assert left_out(ames.assign(ppsf=(ames.SalePrice / ames["Gr Liv Area"]).round(2)), "SalePrice") == {"ppsf"}
     assert left_out(ames.assign(ppsf=(ames.SalePrice / ames["Gr Liv Area"]).round()), "SalePrice") >= {"ppsf"}

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import reporter
-from reporter.decide import starter_study
 from reporter.resources import EXAMPLE_STUDY
 from reporter.study.file import load_study, parse_study, study_text
+from reporter.study.starter import starter_study
 from tests.support import RIDGES, ROOT, analysed, decisions, orchard
 
 
@@ -54,7 +54,8 @@ def test_building_what_init_writes_gives_the_same_numbers():
         tax=frame.harvest * 0.2,
         depth=np.where(np.arange(400) % 9, random.uniform(1, 5, 400), -999),
     )
-    text = starter_study(decisions(frame), "table.csv")
+    made = decisions(frame)
+    text = starter_study(made.resolved, made.split.plan.reason, "table.csv")
     assert "allow_leak" not in text
     assert "# Leak: the target on another scale." in text
     direct, written = analysed(frame), reporter.analyze(frame, study=tomllib.loads(text) | {"models": RIDGES})

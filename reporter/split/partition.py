@@ -1,0 +1,170 @@
+"""Parts the table into training rows, test rows and folds."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import train_test_split
+
+from reporter.errors import InputError, quoted
+from reporter.split.folds import DEFAULT_FOLDS, FEWEST_ROWS_PER_FOLD, Fold, TooFewRows, cut_off_end, make_folds
+from reporter.split.hashes import RowHashes, hash_rows, scrambled, shuffled
+from reporter.split.method import SplitPlan, plan_split, with_plan
+from reporter.split.series import moments
+from reporter.study.resolve import Resolved, require_features, without_incomplete_rows
+from reporter.study.schema import SplitSettings
+
+# With more training rows than this, models are compared on a sample, and reserved rows settle the full-size fit.
+LARGEST_UNSAMPLED = 60_000
+SAMPLE_ROWS = 20_000
+RESERVE_ROWS = 10_000
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """What the test rows have in common with the training rows."""
+
+    copies: int
+    """Rows of the table whose inputs repeat another's."""
+    copies_are_natural: bool
+    copies_across: int
+    """Test rows whose inputs equal a training row's."""
+    entities_across: int
+    """Test rows whose entity is also among the training rows."""
+
+
+@dataclass(frozen=True)
+class Split:
+    """The four sets of rows are positions in the table."""
+
+    plan: SplitPlan
+    train: np.ndarray
+    test: np.ndarray
+    tuning: np.ndarray
+    """The training rows on which models are compared: all of them, or a sample."""
+    reserve: np.ndarray
+    """With a sample, the last training rows, on which the full-size model is checked. Otherwise empty."""
+    folds: list[Fold]
+    """As positions within `tuning`."""
+    units: np.ndarray
+    """Per row of the table, a number shared by the rows that stay together: an entity, a date, or copies."""
+    keys: np.ndarray
+    """Per row of the table, a hash by which a later version can find it."""
+    overlap: Overlap
+
+    @property
+    def is_sampled(self) -> bool:
+        return len(self.reserve) > 0
+
+    @property
+    def seed(self) -> int:
+        return self.plan.settings.seed
+
+    @cached_property
+    def test_units(self) -> int:
+        return len(pd.unique(self.units[self.test]))
+
+    def clusters(self, positions: np.ndarray) -> np.ndarray:
+        """Numbers from 0 for the rows that are resampled together: an entity, copies, or a block of dates."""
+        unit_of_row, units = pd.factorize(self.units[positions], sort=True)
+        if self.plan.settings.method != "time":
+            return unit_of_row
+        dates_per_block = round(len(units) ** (1 / 3))  # the usual block length for a dependent series
+        return unit_of_row // dates_per_block
+
+
+def split_rows(resolved: Resolved) -> tuple[Resolved, Split]:
+    """The study with its split decided, and that split."""
+    plan = plan_split(resolved)
+    resolved = with_plan(resolved, plan)
+    # Only now is it known which columns are inputs.
+    require_features(resolved)
+    resolved = without_incomplete_rows(resolved)
+
+    hashes = hash_rows(resolved.frame, resolved.study)
+    units = _units(resolved.frame, hashes, plan.settings)
+    try:
+        train, test = _train_and_test(units, hashes.keys, plan.settings)
+        tuning, reserve = _tuning_and_reserve(train, units, hashes.keys)
+        folds = make_folds(units[tuning], plan.settings)
+    except TooFewRows:
+        raise _too_few_rows(units, plan.settings) from None
+    split = Split(
+        plan=plan,
+        train=train,
+        test=test,
+        tuning=tuning,
+        reserve=reserve,
+        folds=folds,
+        units=units,
+        keys=hashes.keys,
+        overlap=_overlap(hashes, train, test),
+    )
+    return resolved, split
+
+
+def _units(frame: pd.DataFrame, hashes: RowHashes, settings: SplitSettings) -> np.ndarray:
+    """A number per row. Rows with the same number stay together, and the highest numbers become the test rows."""
+    if settings.method == "time":
+        period_of_row, _ = pd.factorize(moments(frame, str(settings.time)), sort=True)
+        return period_of_row.clip(min=0)  # undated rows join the earliest
+    if settings.method == "group" and hashes.entities is not None:
+        return shuffled(hashes.entities, settings.seed)
+    if settings.method == "random":
+        return np.arange(len(frame))
+    return shuffled(_stable_identity(hashes), settings.seed)
+
+
+def _stable_identity(hashes: RowHashes) -> np.ndarray:
+    """A copy takes its original's identity, unless equal inputs are natural."""
+    if hashes.identifiers is None:
+        return hashes.keys if hashes.twins_are_natural else hashes.inputs
+    if hashes.twins_are_natural:
+        return hashes.identifiers
+    among_copies = pd.Series(hashes.identifiers).groupby(hashes.inputs, sort=False)
+    return among_copies.transform("min").to_numpy()
+
+
+def _train_and_test(units: np.ndarray, keys: np.ndarray, settings: SplitSettings) -> tuple[np.ndarray, np.ndarray]:
+    rows = np.arange(len(units))
+    training_rows = len(rows) * (1 - settings.test_share)
+    if len(rows) < 2 * FEWEST_ROWS_PER_FOLD or training_rows < 1:
+        raise TooFewRows
+    if settings.method != "random":
+        by_unit = np.lexsort((keys, units))
+        return cut_off_end(by_unit, units, settings.test_share)
+    if not settings.test_share:
+        return rows, rows[:0]
+    train, test = train_test_split(rows, test_size=settings.test_share, random_state=settings.seed)
+    return train, test
+
+
+def _tuning_and_reserve(train: np.ndarray, units: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    if len(train) <= LARGEST_UNSAMPLED:
+        return train, train[:0]
+    _, reserve = cut_off_end(train, units, RESERVE_ROWS / len(train))
+    sampled = np.argpartition(scrambled(keys[train]), SAMPLE_ROWS)[:SAMPLE_ROWS]
+    return train[np.sort(sampled)], reserve  # still in the order of their units, which the folds need
+
+
+def _overlap(hashes: RowHashes, train: np.ndarray, test: np.ndarray) -> Overlap:
+    def shared_by_test_rows(values: np.ndarray) -> int:
+        return int(pd.Series(values[test]).isin(values[train]).sum())
+
+    copies = len(hashes.inputs) - len(pd.unique(hashes.inputs))
+    return Overlap(
+        copies=copies,
+        copies_are_natural=hashes.twins_are_natural,
+        copies_across=shared_by_test_rows(hashes.inputs) if copies else 0,
+        entities_across=0 if hashes.entities is None else shared_by_test_rows(hashes.entities),
+    )
+
+
+def _too_few_rows(units: np.ndarray, settings: SplitSettings) -> InputError:
+    column = settings.parting_column
+    distinct = f", with {len(pd.unique(units)):,} values of {quoted([column])}" if column else ""
+    return InputError(
+        f"Too few rows for {settings.folds or DEFAULT_FOLDS} folds and a test share of {settings.test_share:.0%}: "
+        f"{len(units):,} are usable{distinct}. Add rows, or lower `folds` or `test_share` under [split] in a study."
+    )

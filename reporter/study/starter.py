@@ -1,0 +1,40 @@
+"""The study file that `init` writes: every decision, under a comment that gives its reason."""
+
+from reporter.study.file import study_text, with_path
+from reporter.study.resolve import Resolved
+
+_GUIDE = {
+    (): [
+        "Each decision below was inferred, for the reason given. Edit any of them: what is written here wins.",
+        "Build with: python -m reporter build",
+        "Optional here: name, title, author, note, setting, source, row (the word for one row), identifier.",
+    ],
+    ("table",): [
+        "Optional: sheet, encoding, delimiter, header, names, missing, decimal, day_first, keep, drop_incomplete."
+    ],
+    ("target",): ['Optional: label, unit, acceptable_error, transform ("auto", "none", "log" or "log1p").'],
+    ("models",): [
+        "Metrics: rmse, mae, r2, mape and others. Optional: names, alphas, cost_over, cost_under, [models.xgboost].",
+        "",
+        "Each column below has one role: numeric, ordinal, categorical, date, text, identifier, group or dropped.",
+        'Optional: label, meaning, assumption, available, levels, missing ("unknown" or "absent"),',
+        "absent_when_zero (a column's name), missing_codes (a list of numbers; [] for none).",
+    ],
+}
+
+
+def starter_study(resolved: Resolved, split_reason: str, table_path: str) -> str:
+    comments = {section: list(lines) for section, lines in _GUIDE.items()}
+    comments["split",] = [f"{split_reason}.", "Methods: stable, group, time, random."]
+    for name, reason in resolved.reasons.items():
+        comments["columns", name] = [f"{reason}."]
+    for note in resolved.table.notes:
+        sentence = f"{note.in_full[0].upper()}{note.in_full[1:]}."
+        comments[_section_of(note.column, resolved)].append(sentence)
+    return study_text(with_path(resolved.study, table_path), comments)
+
+
+def _section_of(column: str | None, resolved: Resolved) -> tuple[str, ...]:
+    if column is None:
+        return ("table",)
+    return ("columns", column) if column in resolved.reasons else ("target",)
