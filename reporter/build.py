@@ -1,4 +1,4 @@
-"""The `build` command: analyse, render, publish."""
+"""The `build` command: runs the pipeline, renders its report, and publishes the files."""
 
 import ctypes
 import gc
@@ -6,25 +6,27 @@ import platform
 from dataclasses import dataclass
 from pathlib import Path
 
-from reporter.api import Report
+import pandas as pd
+
+from reporter.analysis.results.root import Previous
 from reporter.archive.entries import safe_name
+from reporter.archive.previous import read_previous
 from reporter.archive.publish import Published, check_writable, publish
-from reporter.decide import decide
-from reporter.models.new_rows import label_rows, read_new_rows
-from reporter.models.selection import wanted_models
-from reporter.pipeline import analyse, read_previous
+from reporter.pipeline import run_pipeline
+from reporter.predict.model import ReportModel
+from reporter.predict.new_rows import label_rows, read_new_rows
 from reporter.render.pdf import PangoMissing, report_pdf
 from reporter.render.spreadsheet import predictions_csv
 from reporter.request import Request
 from reporter.split.hashes import row_identifier
+from reporter.study.resolve import Resolved
 from reporter.workers import Progress, start_workers
 
 
-@dataclass(frozen=True)
-class Options:
+@dataclass(frozen=True, kw_only=True)
+class BuildOptions:
     out: Path
     name: str | None = None
-    label: str | None = None
     pdf: bool = True
     predict: Path | None = None
     jobs: int | None = None
@@ -38,48 +40,45 @@ class Built:
     no_pango: PangoMissing | None
 
 
-def _analyse(request: Request, options: Options, progress: Progress) -> tuple[Path, Report, dict[str, bytes]]:
-    assert request.table is not None
-    wanted_models(request.study)
+class _Destination:
+    """Where a build goes, and which rows it predicts. Both depend on the table as it was read."""
+
+    folder: Path
+    new_rows: pd.DataFrame | None = None
+
+    def __init__(self, options: BuildOptions) -> None:
+        self.options = options
+
+    def prepare(self, resolved: Resolved) -> Previous | None:
+        """Refuses a hopeless folder or file before any model is fitted, and finds the version to compare with."""
+        options, study = self.options, resolved.study
+        name = options.name or study.name or study.target.name
+        self.folder = options.out / (safe_name(name) or "study")
+        check_writable(self.folder)
+        if options.predict:
+            self.new_rows = read_new_rows(options.predict, study, resolved.table.spellings)
+        return read_previous(self.folder / "archive", resolved.table.version, study)
+
+
+def build(request: Request, options: BuildOptions, progress: Progress) -> Built:
+    destination = _Destination(options)
+    files: dict[str, bytes] = {}
     with start_workers(options.jobs, options.scheduler, progress) as workers:
-        progress(f"Reading {request.table.name}")
-        decisions = decide(request.study, request.table)
-        study = decisions.resolved.study
-        folder = options.out / (safe_name(options.name or study.name or study.target.name) or "study")
-        check_writable(folder)
-        new_rows = (
-            read_new_rows(options.predict, study, decisions.resolved.table.spellings) if options.predict else None
-        )
-        report = Report(
-            *analyse(decisions, workers, label=options.label, previous=read_previous(folder / "archive", decisions))
-        )
-        if new_rows is None:
-            return folder, report, {}
-        progress(f"Refitting on all rows, and predicting {len(new_rows):,} new ones")
-        predictions = report.model.predict_ranges(new_rows)
-        if flagged := int((predictions["flag"] != "").sum()):
-            progress(f"  {flagged:,} of them are unlike the training rows: see the flag column")
-        return (
-            folder,
-            report,
-            {"predictions.csv": predictions_csv(label_rows(new_rows, row_identifier(study)), predictions)},
-        )
+        progress(f"Reading {Path(request.study.table.path or 'the table').name}")
+        report = run_pipeline(request, workers, find_previous=destination.prepare)
+        if destination.new_rows is not None:
+            progress(f"Refitting on all rows, and predicting {len(destination.new_rows):,} new ones")
+            files["predictions.csv"] = _predictions(report.model, destination.new_rows, progress)
 
-
-def _return_freed_memory() -> None:
-    """glibc keeps what the fitting threads freed, where drawing and layout cannot reuse it."""
-    gc.collect()
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
-
-
-def build(request: Request, options: Options, progress: Progress) -> Built:
-    folder, report, files = _analyse(request, options, progress)
     progress("Drawing the report")
     _return_freed_memory()
     files |= report.files()
-    verdict, date, no_pango = report.verdict, report.results.reproduction.date, None
-    del report
+    verdict = report.verdict
+    date = report.reproduction.date
+    folder = destination.folder
+    del report, destination  # they hold the table and the new rows, and the layout needs the room
+
+    no_pango = None
     if options.pdf:
         progress("Laying out the PDF")
         _return_freed_memory()
@@ -87,4 +86,19 @@ def build(request: Request, options: Options, progress: Progress) -> Built:
             files["report.pdf"] = report_pdf(files, date)
         except PangoMissing as error:
             no_pango = error
-    return Built(verdict, publish(folder, files), no_pango)
+    return Built(verdict=verdict, published=publish(folder, files), no_pango=no_pango)
+
+
+def _predictions(model: ReportModel, new_rows: pd.DataFrame, progress: Progress) -> bytes:
+    predictions = model.predict_ranges(new_rows)
+    flagged = int((predictions["flag"] != "").sum())
+    if flagged:
+        progress(f"  {flagged:,} of them are unlike the training rows: see the flag column")
+    return predictions_csv(label_rows(new_rows, row_identifier(model.study)), predictions)
+
+
+def _return_freed_memory() -> None:
+    """glibc keeps what the fitting threads freed, where drawing and layout cannot reuse it."""
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

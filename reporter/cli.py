@@ -63,26 +63,16 @@ def build(
     """Analyse a table and write the report."""
     for path in filter(None, (source, data, predict)):
         existing_file(path)
-    from reporter.request import is_study, make_request
+    from reporter.request import make_request
 
-    if source is None and target:
-        source, data = data or DEFAULT_STUDY, None
-        if not source.exists():
-            raise InputError("Name the table too: build TABLE --target COLUMN.")
-    elif source is None:
-        source = DEFAULT_STUDY if DEFAULT_STUDY.exists() else EXAMPLE_STUDY
-        if source is EXAMPLE_STUDY:
-            _tell("There is no reporter.toml here, so this builds the bundled Ames example.")
-    if data and not is_study(source):
-        raise InputError("--data replaces the table of a study. Give either a study with --data, or a table alone.")
-    request = (
-        make_request(source, data, target, metric) if is_study(source) else make_request(None, source, target, metric)
-    )
+    study, table = _study_and_table(source, data, has_target=bool(target))
+    request = make_request(stated=study, table=table, target=target, metric=metric, label=label)
     from reporter import build as building
+    from reporter.workers import silent
 
     gc.freeze()  # what was imported stays, so no collection need look through it
-    options = building.Options(out, name, label, not no_pdf, predict, jobs, scheduler)
-    built = building.build(request, options, (lambda message: None) if quiet else _tell)
+    options = building.BuildOptions(out=out, name=name, pdf=not no_pdf, predict=predict, jobs=jobs, scheduler=scheduler)
+    built = building.build(request, options, progress=silent if quiet else _tell)
     published = built.published
     _say("\n".join([built.verdict, "", *(f"Wrote {path}" for path in published.files)]))
     if published.entry:
@@ -91,6 +81,30 @@ def build(
         _tell(f"The archive entry {entry.folder.name} is damaged: {entry.damage}.")
     if built.no_pango:
         raise built.no_pango
+
+
+def _study_and_table(source: Path | None, data: Path | None, has_target: bool) -> tuple[Path | None, Path | None]:
+    """From the argument and --data. Either may be left to the other: a study names its table, a table needs none."""
+    from reporter.request import is_study
+
+    if source is None and has_target and data:
+        source, data = data, None
+    if source is None:
+        source = _default_study(has_target)
+    if is_study(source):
+        return source, data
+    if data:
+        raise InputError("--data replaces the table of a study. Give either a study with --data, or a table alone.")
+    return None, source
+
+
+def _default_study(has_target: bool) -> Path:
+    if DEFAULT_STUDY.exists():
+        return DEFAULT_STUDY
+    if has_target:
+        raise InputError("Name the table too: build TABLE --target COLUMN.")
+    _tell("There is no reporter.toml here, so this builds the bundled Ames example.")
+    return EXAMPLE_STUDY
 
 
 @app.command()
@@ -105,11 +119,11 @@ def init(
     if os.path.lexists(DEFAULT_STUDY):
         raise exists
     existing_file(table)
-    from reporter.decide import decide
+    from reporter.pipeline import decide
     from reporter.request import make_request
     from reporter.study.starter import starter_study
 
-    decisions = decide(make_request({}, table, target, None).study, table)
+    decisions = decide(make_request(stated={}, table=table, target=target))
     text = starter_study(decisions.resolved, decisions.split.plan.reason, table.as_posix())
     try:
         with DEFAULT_STUDY.open("x", encoding="utf-8") as file:

@@ -1,49 +1,114 @@
-"""Calls the stages in turn: table, study, split, screen, models, analysis."""
+"""The whole flow, from a table to the report's results. Each step is one folder of this package."""
 
-import json
-from pathlib import Path
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 
-from reporter import __version__
-from reporter.analysis.assemble import assemble
-from reporter.analysis.changes import Previous
-from reporter.analysis.results import Results
-from reporter.analysis.run import Run
-from reporter.archive.entries import TEST_ERRORS, identity_of, previous_entry, read_entries
-from reporter.decide import Decisions
-from reporter.features.encoder import Encoder
-from reporter.models.fitting import Rows
-from reporter.models.metrics import Metric, choose_metrics
+from reporter.analysis.assemble import assemble_results
+from reporter.analysis.checks.check import Evidence
+from reporter.analysis.checks.registry import with_checks
+from reporter.analysis.evaluation import evaluate
+from reporter.analysis.results.root import Previous
+from reporter.analysis.sections.amounts.shared_rows import stored_errors
+from reporter.features.encoder import Encoder, to_suspects
+from reporter.features.matrix import Rows
+from reporter.models.entrants import check_model_names
 from reporter.models.selection import select
-from reporter.study.file import settings_of
+from reporter.predict.model import ReportModel
+from reporter.predict.ranges import fit_ranges
+from reporter.render.pages import with_messages
+from reporter.report import Report
+from reporter.request import Request
+from reporter.screen.leaks import Screening, screen
+from reporter.split.partition import Split, split_rows
+from reporter.study.file import with_bare_path
+from reporter.study.resolve import Resolved, read_options, resolve
+from reporter.table.read import read_table
+from reporter.tasks.choose import task_for
+from reporter.tasks.scoring import choose_scoring
 from reporter.workers import Workers
 
 
-def fit_models(decisions: Decisions, workers: Workers, custom: Metric | None = None) -> Run:
+@dataclass(frozen=True)
+class Decisions:
+    """All that is settled before any model is fitted."""
+
+    resolved: Resolved
+    split: Split
+    screening: Screening
+
+
+def decide(request: Request) -> Decisions:
+    """The first four stages, which are all that `init` runs."""
+    table = read_table(request.table, read_options(request.study))
+    resolved = resolve(with_bare_path(request.study), table)
+    resolved, split = split_rows(resolved)
+    resolved, screening = screen(resolved, split, to_suspects)
+    return Decisions(resolved=resolved, split=split, screening=screening)
+
+
+def run_pipeline(
+    request: Request, workers: Workers, find_previous: Callable[[Resolved], Previous | None] | None = None
+) -> Report:
+    """`find_previous` gives the version to compare with. It is asked before the slow stages, so it may refuse early."""
+    check_model_names(request.study.models)
+
+    # table, study, split, screen
+    decisions = decide(request)
     resolved, split = decisions.resolved, decisions.split
-    frame, study = resolved.table.frame, resolved.study
-    scoring = choose_metrics(study, resolved.target_values.to_numpy()[split.train], custom)
-    encoder = Encoder(frame.iloc[split.train], study, resolved.table.spellings)
-    rows = Rows(encoder.encode(frame), resolved.target_values.to_numpy(), encoder.features)
-    workers.progress(f"Comparing models on {len(split.tuning):,} training rows in {len(split.folds)} folds")
-    selection = select(rows, split, study, scoring, workers)
-    return Run(resolved, split, decisions.screening, rows, scoring, selection, workers.jobs)
+    study, frame, spellings = resolved.study, resolved.frame, resolved.table.spellings
+    previous = find_previous(resolved) if find_previous else None
 
+    # features
+    encoder = Encoder(frame.iloc[split.train], study, spellings)
+    X = encoder.encode(frame)
 
-def read_previous(archive: Path, decisions: Decisions) -> Previous | None:
-    identity = identity_of(decisions.resolved.table.version, settings_of(decisions.resolved.study), __version__)
-    if not (entry := previous_entry(read_entries(archive), identity)):
-        return None
-    results, errors = (json.loads((entry.folder / name).read_bytes()) for name in ("results.json", TEST_ERRORS))
-    return Previous(entry.folder.name, results, errors)
+    # tasks
+    task = task_for(study.target)
+    rows = Rows(X, task.encode(resolved.target_values), encoder.features)
+    scoring = choose_scoring(task, study, rows.y[split.train], request.own_metric)
 
+    # models
+    selection = select(
+        task=task, scoring=scoring, rows=rows, split=split, settings=study.models, own_models=(), workers=workers
+    )
 
-def analyse(
-    decisions: Decisions,
-    workers: Workers,
-    custom: Metric | None = None,
-    label: str | None = None,
-    previous: Previous | None = None,
-) -> tuple[Run, Results]:
-    run = fit_models(decisions, workers, custom)
+    # predict
+    final = selection.final
+    ranges = fit_ranges(final.unseen_y, final.unseen_predictions, task.limits(final.unseen_y))
+    model = ReportModel(
+        study=study, spellings=spellings, task=task, recipe=final.ensemble.recipe, ranges=ranges, n_jobs=workers.threads
+    )
+
+    # analysis
     workers.progress("Analysing the chosen model")
-    return run, assemble(run, label, previous)
+    evaluation = evaluate(selection, rows, split)
+    results = assemble_results(
+        resolved=resolved,
+        split=split,
+        rows=rows,
+        selection=selection,
+        ranges=ranges,
+        evaluation=evaluation,
+        previous=previous,
+        label=request.label,
+        threads=workers.threads,
+    )
+    evidence = Evidence(
+        results=results,
+        resolved=resolved,
+        split=split,
+        screening=decisions.screening,
+        rows=rows,
+        selection=selection,
+        evaluation=evaluation,
+        threads=workers.threads,
+    )
+    results = with_checks(evidence)
+
+    # render: the findings' words now, and the pages when the report is asked for them
+    return Report(
+        results=with_messages(results),
+        test_errors=stored_errors(evaluation.test, split),
+        fit_model=partial(model.fit_typed, frame, rows.y),
+    )

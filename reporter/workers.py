@@ -1,102 +1,135 @@
-"""Runs fold tasks on this machine's threads or on a Dask cluster, and reports progress."""
+"""Runs jobs on this machine's threads or on a Dask cluster, and reports progress."""
 
 import os
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent import futures
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from reporter.errors import InputError, SetupError
 
-Shared = TypeVar("Shared")
-Task = TypeVar("Task")
-Outcome = TypeVar("Outcome")
+Data = TypeVar("Data")
+Job = TypeVar("Job")
+Answer = TypeVar("Answer")
 Progress = Callable[[str], None]
 CONNECT_SECONDS = 5
 
 
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+@dataclass(frozen=True)
+class Shared(Generic[Data]):
+    """Data that many jobs read."""
+
+    handle: Any
+    """The data itself, or on a cluster the future that stands for it."""
+
+
+def silent(message: str) -> None:
+    pass
 
 
 class Workers:
     """Threads. XGBoost, scikit-learn's trees and numpy release the interpreter lock, and threads share the table."""
 
-    def __init__(self, jobs: int, progress: Progress = lambda message: None) -> None:
-        self.jobs, self.progress = jobs, progress
+    def __init__(self, threads: int, progress: Progress = silent) -> None:
+        self.threads = threads
+        self.progress = progress
 
-    def _finished(self, function: Callable[..., Any], shared: Any, tasks: Sequence[Any]) -> Iterator[tuple[int, Any]]:
-        pool = futures.ThreadPoolExecutor(self.jobs)
-        try:
-            places = {pool.submit(function, shared, task): place for place, task in enumerate(tasks)}
-            yield from ((places[future], future.result()) for future in futures.as_completed(places))
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+    def share(self, data: Data) -> Shared[Data]:
+        return Shared(data)
 
     def map(
         self,
-        function: Callable[[Shared, Task], Outcome],
-        shared: Shared,
-        tasks: Sequence[Task],
-        describe: Callable[[Task], str],
-    ) -> list[Outcome]:
-        """`function(shared, task)` for each task, in the tasks' order."""
-        outcomes: dict[int, Outcome] = {}
-        for place, outcome in self._finished(function, shared, tasks):
-            outcomes[place] = outcome
-            self.progress(f"  {describe(tasks[place])} ({len(outcomes)} of {len(tasks)})")
-        return [outcomes[place] for place in range(len(tasks))]
+        function: Callable[[Data, Job], Answer],
+        shared: Shared[Data],
+        jobs: Sequence[Job],
+        describe: Callable[[Job], str] = lambda job: "",
+    ) -> list[Answer]:
+        """`function(data, job)` for each job, in the jobs' order."""
+        answers: dict[int, Answer] = {}
+        for place, answer in self._as_finished(function, shared, jobs):
+            answers[place] = answer
+            self.progress(f"  {describe(jobs[place])} ({len(answers)} of {len(jobs)})")
+        return [answers[place] for place in range(len(jobs))]
 
-
-def _run_on_worker(function: Callable[..., Any], shared: Any, task: Any) -> Any:
-    # Not undone afterwards: the limit is process-wide, and another task may be running beside this one.
-    threadpool_limits(1, user_api="blas")
-    return function(shared, task)
+    def _as_finished(
+        self, function: Callable[[Data, Job], Answer], shared: Shared[Data], jobs: Sequence[Job]
+    ) -> Iterator[tuple[int, Answer]]:
+        pool = futures.ThreadPoolExecutor(self.threads)
+        try:
+            places = {pool.submit(function, shared.handle, job): place for place, job in enumerate(jobs)}
+            for future in futures.as_completed(places):
+                yield places[future], future.result()
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
 
 
 class Cluster(Workers):
-    """Each worker gets the rows once. A lost worker's tasks run again on another."""
+    """Each worker gets the shared data once. A lost worker's jobs run again on another."""
 
-    def __init__(self, jobs: int, progress: Progress, client: Any) -> None:
-        super().__init__(jobs, progress)
+    def __init__(self, threads: int, progress: Progress, client: Any) -> None:
+        super().__init__(threads, progress)
         self.client = client
-        self.sent: tuple[object, Any] = (None, None)
 
-    def _finished(self, function: Callable[..., Any], shared: Any, tasks: Sequence[Any]) -> Iterator[tuple[int, Any]]:
-        from distributed import KilledWorker, as_completed
+    def share(self, data: Data) -> Shared[Data]:
+        with _explaining_cluster_errors():
+            (future,) = self.client.scatter([data], broadcast=True, hash=False)
+        return Shared(future)
 
-        try:
-            if self.sent[0] is not shared:
-                self.sent = (shared, self.client.scatter([shared], broadcast=True, hash=False)[0])
-            places = {
-                self.client.submit(_run_on_worker, function, self.sent[1], task, pure=False): place
-                for place, task in enumerate(tasks)
-            }
-            yield from ((places[future], future.result()) for future in as_completed(places, loop=self.client.loop))
-        except (futures.CancelledError, KilledWorker, OSError, ImportError) as error:
-            raise SetupError(
-                f"The Dask cluster could not finish the work ({error}). "
-                "Check that its workers are running, and have this release of reporter installed."
-            ) from error
+    def _as_finished(
+        self, function: Callable[[Data, Job], Answer], shared: Shared[Data], jobs: Sequence[Job]
+    ) -> Iterator[tuple[int, Answer]]:
+        from distributed import as_completed
+
+        with _explaining_cluster_errors():
+            submitted = [self.client.submit(_run_on_worker, function, shared.handle, job, pure=False) for job in jobs]
+            places = {future: place for place, future in enumerate(submitted)}
+            for future in as_completed(submitted, loop=self.client.loop):
+                yield places[future], future.result()
 
 
 @contextmanager
-def start_workers(jobs: int | None, scheduler: str | None, progress: Progress) -> Iterator[Workers]:
-    """Linear algebra gets one thread per task: `jobs` then bounds all threads, and changes no last digit."""
+def start_workers(jobs: int | None, scheduler: str | None, progress: Progress = silent) -> Iterator[Workers]:
+    """Linear algebra gets one thread per job: `jobs` then bounds all threads, and changes no last digit."""
     if jobs is not None and jobs < 1:
         raise InputError("`jobs` must be 1 or more.")
-    jobs = jobs or available_cores()
+    threads = jobs or _available_cores()
     # Libraries change the warning filters from their threads, so the caller's are put back afterwards.
-    with threadpool_limits(1), pd.option_context("mode.max_threads", jobs), warnings.catch_warnings():
+    with threadpool_limits(1), pd.option_context("mode.max_threads", threads), warnings.catch_warnings():
         if scheduler is None:
-            yield Workers(jobs, progress)
+            yield Workers(threads, progress)
         else:
             with _connect(scheduler) as client:
-                yield Cluster(jobs, progress, client)
+                yield Cluster(threads, progress, client)
+
+
+def _available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _run_on_worker(function: Callable[[Data, Job], Answer], data: Data, job: Job) -> Answer:
+    # Not undone afterwards: the limit is process-wide, and another job may be running beside this one.
+    threadpool_limits(1, user_api="blas")
+    return function(data, job)
+
+
+@contextmanager
+def _explaining_cluster_errors() -> Iterator[None]:
+    from distributed import KilledWorker
+
+    try:
+        yield
+    except (futures.CancelledError, KilledWorker, OSError, ImportError) as error:
+        raise SetupError(
+            f"The Dask cluster could not finish the work ({error}). "
+            "Check that its workers are running, and have this release of reporter installed."
+        ) from error
 
 
 def _connect(address: str) -> Any:

@@ -11,7 +11,8 @@ import pandas as pd
 import pytest
 
 import reporter
-from reporter.decide import decide
+from reporter.pipeline import decide
+from reporter.request import Request
 from reporter.study.file import parse_study
 
 ROOT = Path(__file__).parents[1]
@@ -38,7 +39,8 @@ def orchard(rows=400, seed=0, noise=5.0):
 
 
 def decisions(source, target="harvest", about_target=None, **settings):
-    return decide(parse_study(settings | {"target": {"name": target, **(about_target or {})}}), source)
+    study = parse_study(settings | {"target": {"name": target, **(about_target or {})}})
+    return decide(Request(study=study, table=source))
 
 
 def analysed(source, target="harvest", about_target=None, metric=None, **settings):

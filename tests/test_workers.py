@@ -6,8 +6,8 @@ import pytest
 from distributed import Client, LocalCluster
 
 import reporter
-from reporter.decide import decide
-from reporter.pipeline import analyse
+from reporter.pipeline import run_pipeline
+from reporter.request import Request
 from reporter.study.file import parse_study
 from reporter.workers import start_workers
 from tests.support import orchard
@@ -23,7 +23,8 @@ def cluster():
 
 def numbers(scheduler, progress=lambda message: None):
     with start_workers(1, scheduler, progress) as workers:
-        return analyse(decide(STUDY, orchard(300)), workers)[1].model_dump(exclude={"reproduction"})
+        report = run_pipeline(Request(study=STUDY, table=orchard(300)), workers)
+    return report.results.model_dump(exclude={"reproduction"})
 
 
 def test_the_numbers_equal_the_local_ones_even_if_a_worker_is_lost(cluster, monkeypatch):

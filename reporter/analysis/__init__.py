@@ -1,1 +1,1 @@
-"""Stage 6: the numbers and coded findings of the report, as frozen results."""
+"""Every number and every judgement of the report."""

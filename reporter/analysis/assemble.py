@@ -1,83 +1,74 @@
-"""The analysis, in the order of the report."""
+"""Gathers the numbers of every section, in the order in which they build on each other."""
 
-import os
-import platform
-from datetime import UTC, datetime
-from importlib.metadata import version
-
-import xgboost
-
-from reporter import __version__
-from reporter.analysis import results
-from reporter.analysis.changes import Previous, describe_changes
-from reporter.analysis.checks import Evidence, findings_of, run_checks
-from reporter.analysis.comparison import compare_models, describe_metrics, describe_models
-from reporter.analysis.describe import describe_columns, describe_data, describe_split, describe_target
-from reporter.analysis.drivers import find_drivers
-from reporter.analysis.feature_checks import check_features
-from reporter.analysis.headline import describe_selected
-from reporter.analysis.residuals import describe_residuals, signed_errors
-from reporter.analysis.run import Run
-from reporter.analysis.transform import compare_scales
-from reporter.analysis.tuning import alpha_curves, coefficient_shrinkage, ridge_inputs, tuning_curves
-from reporter.errors import InputError
-from reporter.study.file import settings_of
-
-# The report gets shared, so a row is shown with no more inputs than this.
-SHOWN_INPUTS = 3
-
-
-def build_time() -> datetime:
-    """Now, or the moment that SOURCE_DATE_EPOCH names for a reproducible build."""
-    epoch = os.environ.get("SOURCE_DATE_EPOCH")
-    try:
-        return datetime.fromtimestamp(int(epoch), UTC) if epoch else datetime.now().astimezone().replace(microsecond=0)
-    except (ValueError, OverflowError) as error:
-        raise InputError("SOURCE_DATE_EPOCH must be a whole number of seconds since 1970.") from error
+from reporter.analysis.evaluation import Evaluation
+from reporter.analysis.results.data import FeatureCount
+from reporter.analysis.results.root import Previous, Results
+from reporter.analysis.sections.amounts.headline import describe_selected
+from reporter.analysis.sections.amounts.misses import RowLister, describe_worst_fold
+from reporter.analysis.sections.amounts.residuals import describe_residuals
+from reporter.analysis.sections.amounts.shared_rows import compare_shared_rows
+from reporter.analysis.sections.amounts.signs import describe_signed_errors
+from reporter.analysis.sections.amounts.target import describe_target
+from reporter.analysis.sections.amounts.transform import compare_scales
+from reporter.analysis.sections.changes import describe_changes
+from reporter.analysis.sections.coefficients import describe_coefficients
+from reporter.analysis.sections.columns import describe_columns
+from reporter.analysis.sections.comparison import compare_models, describe_metrics, describe_models
+from reporter.analysis.sections.data import describe_data, describe_split
+from reporter.analysis.sections.drivers import find_drivers, main_inputs
+from reporter.analysis.sections.feature_checks import check_features, linear_inputs
+from reporter.analysis.sections.reproduction import describe_reproduction
+from reporter.analysis.sections.tuning import alpha_curves, tuning_curves
+from reporter.features.matrix import Rows
+from reporter.models.selection import Selection
+from reporter.predict.ranges import Ranges
+from reporter.split.partition import Split
+from reporter.study.resolve import Resolved
 
 
-def _reproduction(run: Run, label: str | None) -> results.Reproduction:
-    libraries = {name: version(name) for name in ("scikit-learn", "pandas", "numpy", "scipy")}
-    return results.Reproduction(
-        release=__version__,
-        date=build_time().isoformat(),
-        label=label,
-        libraries={"Python": platform.python_version(), **libraries, "XGBoost": xgboost.__version__},
-        study=settings_of(run.study),
-    )
+def assemble_results(
+    *,
+    resolved: Resolved,
+    split: Split,
+    rows: Rows,
+    selection: Selection,
+    ranges: Ranges,
+    evaluation: Evaluation,
+    previous: Previous | None,
+    label: str | None,
+    threads: int,
+) -> Results:
+    """All but the checks, which read the rest."""
+    study, validation = resolved.study, selection.validation
+    scoring = validation.scoring
+    test_rows = rows.take(split.test)
+    inputs = linear_inputs(selection.search.full_fits)
+    drivers = find_drivers(selection, study, threads)
+    lister = RowLister(resolved, main_inputs(drivers, study))
+    signed = describe_signed_errors(evaluation, scoring)
 
-
-def assemble(run: Run, label: str | None, previous: Previous | None) -> results.Results:
-    columns, drivers, inputs = describe_columns(run), find_drivers(run), ridge_inputs(run)
-    shown = [one.column for one in drivers.importance if one.share and run.study.columns[one.column].role != "text"][
-        :SHOWN_INPUTS
-    ]
-    models, curves = describe_models(run, inputs.width), tuning_curves(run)
-    signed, residuals, selected = signed_errors(run), describe_residuals(run, shown), describe_selected(run)
-    checks = run_checks(Evidence(run, models, curves, residuals, selected, signed))
-    tuning, reproduction = run.selection.search.rows, _reproduction(run, label)
-    return results.Results(
-        selected=selected,
-        findings=findings_of(checks),
-        checks=checks,
-        data=describe_data(run),
-        target=describe_target(run),
-        split=describe_split(run),
-        columns=columns,
-        features=results.Features(count=inputs.width),
-        feature_checks=check_features(
-            run.study, run.frame.iloc[run.split.tuning], tuning.X, tuning.features, inputs, run.rows.X[run.split.test]
-        ),
-        models=models,
-        comparison=compare_models(run, shown),
-        alpha_curves=alpha_curves(run),
-        curves=curves,
-        coefficients=coefficient_shrinkage(run),
-        metrics=describe_metrics(run),
+    results = Results(
+        data=describe_data(resolved),
+        target=describe_target(study.target, rows.y, evaluation.training_y),
+        columns=describe_columns(resolved, split.train),
+        split=describe_split(resolved, split),
+        features=FeatureCount(count=inputs.width),
+        feature_checks=check_features(study, resolved.frame.iloc[split.tuning], validation.rows, inputs, test_rows.X),
+        metrics=describe_metrics(validation.task, scoring, test_rows.y),
+        models=describe_models(selection, evaluation, inputs.width),
+        comparison=compare_models(selection, describe_worst_fold(evaluation.cv, validation, lister)),
+        alpha_curves=alpha_curves(selection),
+        curves=tuning_curves(selection),
+        coefficients=describe_coefficients(selection, inputs.outputs),
         signed_errors=signed,
-        residuals=residuals,
-        target_transform=compare_scales(run, shown),
+        residuals=describe_residuals(evaluation, split, ranges, lister),
+        target_transform=compare_scales(selection, evaluation.cv, test_rows, lister),
         drivers=drivers,
-        changes=describe_changes(run, previous, columns, reproduction.study) if previous else None,
-        reproduction=reproduction,
+        selected=describe_selected(selection, evaluation, split, ranges, signed),
+        changes=None,
+        reproduction=describe_reproduction(study, scoring.primary.name, label),
     )
+    if previous is None:
+        return results
+    shared = compare_shared_rows(evaluation.test, split, previous.test_errors)
+    return results.model_copy(update={"changes": describe_changes(results, previous, shared)})

@@ -1,1 +1,1 @@
-"""Stage 8: the latest files, and an entry for each version that is written once and never changed."""
+"""The latest files, and an entry for each version that is written once and never changed."""

@@ -51,24 +51,6 @@ def identity_of(version: str, settings: Mapping[str, Any], release: str) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
-def make_manifest(results: Mapping[str, Any], sequence: int) -> Manifest:
-    headline, reproduction = results["selected"]["headline"], results["reproduction"]
-    return Manifest(
-        format=FORMAT,
-        sequence=sequence,
-        identity=identity_of(results["data"]["version"], reproduction["study"], reproduction["release"]),
-        version=results["data"]["version"],
-        date=reproduction["date"],
-        label=reproduction["label"],
-        target=results["target"]["name"],
-        unit=results["target"]["unit"],
-        rows=results["data"]["rows"],
-        model=results["models"][results["selected"]["model"]]["label"],
-        mae=headline["scores"]["mae"],
-        scored_on=headline["source"],
-    )
-
-
 def folder_name(manifest: Manifest) -> str:
     parts = (manifest.date[:10], safe_name(manifest.label or "", 40), manifest.version[:8] + manifest.identity[:6])
     return "-".join(filter(None, parts))
@@ -104,23 +86,16 @@ def _read_entry(folder: Path) -> Entry:
         manifest = Manifest(**fields)
     except (ValueError, TypeError, KeyError):
         return Entry(folder, None, f"{MANIFEST} cannot be read")
-    return Entry(folder, manifest, next(filter(None, (_damage(folder, name) for name in FILES)), None))
+    damages = (_damage(folder, name) for name in FILES)
+    return Entry(folder, manifest, damage=next(filter(None, damages), None))
 
 
 def read_entries(archive: Path) -> list[Entry]:
     """Every entry, verified, oldest first."""
-    folders = (
-        path
-        for path in archive.glob("[!.]*")
-        if path.is_dir() and (_ENTRY_NAME.match(path.name) or (path / MANIFEST).exists())
-    )
-    entries = map(_read_entry, folders)
+    entries = [_read_entry(path) for path in archive.glob("[!.]*") if _is_entry(path)]
     return sorted(entries, key=lambda entry: (entry.manifest.sequence if entry.manifest else 0, entry.folder.name))
 
 
-def previous_entry(entries: list[Entry], identity: str) -> Entry | None:
-    """The newest whole entry, or, for a build that is archived already, the one before it."""
-    whole = [entry for entry in entries if not entry.damage]
-    identities = [entry.manifest and entry.manifest.identity for entry in whole]
-    earlier = whole[: identities.index(identity)] if identity in identities else whole
-    return earlier[-1] if earlier else None
+def _is_entry(path: Path) -> bool:
+    """By its name, or by its manifest if it was renamed."""
+    return path.is_dir() and bool(_ENTRY_NAME.match(path.name) or (path / MANIFEST).exists())

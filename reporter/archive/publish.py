@@ -1,18 +1,19 @@
 """Writes one build: the latest files and, if it has a PDF and is new, an archive entry."""
 
-import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from filelock import FileLock
 
+from reporter.analysis.results.root import Results
 from reporter.archive import swap
-from reporter.archive.entries import Entry, entry_files, folder_name, make_manifest, read_entries
+from reporter.archive.entries import FORMAT, Entry, Manifest, entry_files, folder_name, identity_of, read_entries
 from reporter.errors import InputError, SetupError
 from reporter.render.pages import index_html
+from reporter.study.file import settings_of
 
 LATEST = ("report.html", "report.pdf", "results.json", "predictions.csv")
 
@@ -41,35 +42,66 @@ def check_writable(folder: Path) -> None:
         raise _unwritable(folder, f"{blocked[0]} is a folder")
 
 
+def _make_manifest(results: Results, entries: list[Entry]) -> Manifest:
+    headline, reproduction = results.selected.headline, results.reproduction
+    # A damaged entry may have lost its number, which must not be given again.
+    last = max((entry.manifest.sequence for entry in entries if entry.manifest), default=0)
+    return Manifest(
+        format=FORMAT,
+        sequence=max(last, len(entries)) + 1,
+        identity=identity_of(results.data.version, settings_of(reproduction.study), reproduction.release),
+        version=results.data.version,
+        date=reproduction.date,
+        label=reproduction.label,
+        target=results.target.name,
+        unit=results.target.unit,
+        rows=results.data.rows,
+        model=results.chosen.label,
+        mae=headline.scores["mae"],
+        scored_on=headline.source,
+    )
+
+
+def _whole_entry_like(manifest: Manifest, entries: list[Entry]) -> Path | None:
+    for entry in entries:
+        if entry.manifest and not entry.damage and entry.manifest.identity == manifest.identity:
+            return entry.folder
+    return None
+
+
+def _free_folder(archive: Path, name: str) -> Path:
+    names = chain([name], (f"{name}-{number}" for number in count(2)))
+    return next(archive / one for one in names if not (archive / one).exists())
+
+
 def _publish(folder: Path, files: Mapping[str, bytes]) -> Published:
     stage, archive = folder / swap.STAGE, folder / "archive"
     latest = {name: files[name] for name in LATEST if name in files}
     entries = read_entries(archive)
-    entry, is_new = None, False
+    entry = None
+    is_new = False
+
     # Everything that needs space is written before anything visible changes.
     swap.write_folder(stage / "new", latest)
     if "report.pdf" in files:
-        last = max((one.manifest.sequence for one in entries if one.manifest), default=0)
-        manifest = make_manifest(json.loads(files["results.json"]), max(last, len(entries)) + 1)
-        same = (
-            one.folder
-            for one in entries
-            if one.manifest and not one.damage and one.manifest.identity == manifest.identity
-        )
-        if not (entry := next(same, None)):
-            names = (folder_name(manifest) + (f"-{number}" if number > 1 else "") for number in count(1))
-            entry, is_new = next(archive / name for name in names if not (archive / name).exists()), True
+        manifest = _make_manifest(Results.model_validate_json(files["results.json"]), entries)
+        entry = _whole_entry_like(manifest, entries)
+        if entry is None:
+            entry = _free_folder(archive, folder_name(manifest))
+            is_new = True
             swap.write_folder(stage / "entry", entry_files(files, manifest))
-            entries.append(Entry(entry, manifest, None))
+            entries.append(Entry(entry, manifest, damage=None))
         swap.write_folder(stage / "index", {"index.html": index_html(folder.name, entries).encode()})
     linked = swap.prepare(folder, LATEST)
+
     if entry:
         archive.mkdir(exist_ok=True)
         if is_new:
             (stage / "entry").rename(entry)
         (stage / "index" / "index.html").replace(archive / "index.html")
     swap.commit(folder, LATEST, linked)
-    return Published([folder / name for name in latest], entry, is_new, [one for one in entries if one.damage])
+    damaged = [one for one in entries if one.damage]
+    return Published(files=[folder / name for name in latest], entry=entry, is_new=is_new, damaged=damaged)
 
 
 def publish(folder: Path, files: Mapping[str, bytes]) -> Published:

@@ -1,1 +1,1 @@
-"""Stage 5: preprocessing, candidate models, metrics, and the choice among them."""
+"""The candidate models, their search on the folds, and the choice among them."""

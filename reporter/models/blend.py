@@ -1,42 +1,60 @@
 """Non-negative weights that sum to one, chosen for any metric from predictions on rows that were not fitted."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from reporter.models.metrics import Metric
+from reporter.tasks.metric import Metric
 
 # Selection is repeated on resampled rows and averaged, so that a few wild rows cannot settle the weights.
-RESAMPLES, STEPS = 20, 8
+RESAMPLES = 20
+STEPS = 8
 # A model with less weight than this is not worth running.
 SMALLEST_WEIGHT = 0.05
 
 
-def _losses(folds: list[tuple[np.ndarray, np.ndarray]], weights: np.ndarray, metric: Metric) -> np.ndarray:
-    """For each row of weights."""
-    return metric.loss(np.mean([metric(y, weights @ models) for y, models in folds], axis=0))
+class _Piece(NamedTuple):
+    """One fold's rows."""
 
-
-def _greedy(folds: list[tuple[np.ndarray, np.ndarray]], metric: Metric) -> np.ndarray:
-    """Adds, again and again, the model that most improves the average (Caruana's ensemble selection)."""
-    counts = np.zeros(len(folds[0][1]))
-    best_loss, best = np.inf, counts
-    for step in range(1, STEPS + 1):
-        losses = _losses(folds, (counts + np.eye(len(counts))) / step, metric)
-        chosen = int(losses.argmin())
-        counts[chosen] += 1
-        if step == 1 or losses[chosen] < best_loss:
-            best_loss, best = losses[chosen], counts / step
-    return best
+    y: np.ndarray
+    predictions: np.ndarray
 
 
 def blend_weights(predictions: np.ndarray, y: np.ndarray, folds: list[slice], metric: Metric) -> np.ndarray:
-    """`predictions` has one row per model."""
-    random, weights = np.random.default_rng(0), np.zeros(len(predictions))
+    """`predictions` has the models on its first axis."""
+    pieces = [_Piece(y[fold], predictions[..., fold]) for fold in folds]
+    random = np.random.default_rng(0)
+    weights = np.zeros(len(predictions))
     for _ in range(RESAMPLES):
-        drawn = (random.choice(rows, len(rows)) for rows in (np.arange(len(y))[fold] for fold in folds))
-        weights += _greedy([(y[rows], predictions[:, rows]) for rows in drawn], metric) / RESAMPLES
+        weights += _greedy_weights([_resampled(piece, random) for piece in pieces], metric) / RESAMPLES
     weights[weights < min(SMALLEST_WEIGHT, weights.max())] = 0
     weights /= weights.sum()
+
     # Where one model is plainly best, resampling only dilutes it.
-    whole = [(y[fold], predictions[:, fold]) for fold in folds]
-    losses = _losses(whole, np.vstack([weights, np.eye(len(weights))]), metric)
-    return weights if losses.argmin() == 0 else _greedy(whole, metric)
+    each_alone = np.eye(len(weights))
+    loss, *losses_alone = _losses(pieces, np.vstack([weights, each_alone]), metric)
+    return weights if loss <= min(losses_alone) else _greedy_weights(pieces, metric)
+
+
+def _resampled(piece: _Piece, random: np.random.Generator) -> _Piece:
+    rows = random.choice(len(piece.y), len(piece.y))
+    return _Piece(piece.y[rows], piece.predictions[..., rows])
+
+
+def _greedy_weights(pieces: list[_Piece], metric: Metric) -> np.ndarray:
+    """Adds, again and again, the model that most improves the average (Caruana's ensemble selection)."""
+    counts = np.zeros(len(pieces[0].predictions))
+    steps = []
+    for step in range(1, STEPS + 1):
+        with_each_model = (counts + np.eye(len(counts))) / step
+        losses = _losses(pieces, with_each_model, metric)
+        counts[losses.argmin()] += 1
+        steps.append((losses.min(), counts / step))
+    _, best_weights = min(steps, key=lambda step: step[0])
+    return best_weights
+
+
+def _losses(pieces: list[_Piece], weights: np.ndarray, metric: Metric) -> np.ndarray:
+    """The mean over the folds, for each row of weights."""
+    scores = [metric(piece.y, np.tensordot(weights, piece.predictions, axes=1)) for piece in pieces]
+    return metric.loss(np.mean(scores, axis=0))

@@ -1,82 +1,70 @@
 """Fits settings on some rows, sharing what they have in common, and predicts with them."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
+from reporter.errors import InputError, quoted
 from reporter.features.matrix import Rows, blocks
-from reporter.models.catalogue import MODELS, inputs_of
-from reporter.models.setting import Path, Prepared, Scale, ScaleName, Setting
+from reporter.grouping import grouped
+from reporter.models.setting import FittedPath, Recipe, Setting
+from reporter.models.training import Training
+from reporter.tasks.task import Task
 
-Recipe = tuple[tuple[Setting, float], ...]
-"""Settings with the weights by which their predictions are averaged."""
-
-
-def by_inputs(settings: Iterable[Setting]) -> list[list[Setting]]:
-    groups = defaultdict(list)
-    for setting in settings:
-        groups[inputs_of(setting)].append(setting)
-    return list(groups.values())
+LONGEST_FAILURE = 200
 
 
-def floor_of(y: np.ndarray) -> float:
-    """A target that was never negative gets no negative estimate."""
-    return 0.0 if y.min() >= 0 else -np.inf
+@dataclass(frozen=True)
+class Attempt:
+    """What came of asking settings for predictions. One that failed has its reason, and NaN for every row."""
+
+    predictions: dict[Setting, np.ndarray]
+    failures: dict[Setting, str]
 
 
 class Fit:
-    """Settings that take the same inputs, fitted after one preprocessing."""
+    """Settings that take the same inputs, fitted after one preprocessing.
 
-    def __init__(self, rows: Rows, settings: Sequence[Setting], threads: int) -> None:
-        prepared = Prepared(inputs_of(settings[0])(rows), rows.X, rows.y, threads)
-        self.preprocessor: Any = prepared.preprocessor
-        self.scales: dict[ScaleName, Scale] = {
-            name: Scale(name, rows.y) for name in sorted({s.scale for s in settings})
-        }
-        self.floor = floor_of(rows.y)
-        self.paths: dict[Setting, Path] = {}
+    One model's failure must not cost the report, so errors are recorded and not raised.
+    """
+
+    def __init__(self, task: Task, rows: Rows, settings: Sequence[Setting], threads: int) -> None:
+        self.settings = frozenset(settings)
+        self.prediction_shape = task.prediction_shape
+        self.limits = task.limits(rows.y)
+        self.preprocessor = settings[0].learner.inputs(rows)
+        self.scales = {name: task.fit_scale(name, rows.y) for name in {setting.scale for setting in settings}}
+        self.paths: dict[Setting, FittedPath] = {}
         self.failures: dict[Setting, str] = {}
-        for kind in dict.fromkeys(MODELS[setting.model].path for setting in settings):
-            own = [setting for setting in settings if MODELS[setting.model].path is kind]
-            targets = {
-                name: scale.forward(rows.y) for name, scale in self.scales.items() if any(s.scale == name for s in own)
-            }
+        training = Training(rows, self.preprocessor, self.scales, threads)
+        for sharing in _by_path(settings):
             try:
-                self.paths |= dict.fromkeys(own, kind(prepared, targets, own))
-            except (ValueError, ArithmeticError, MemoryError) as error:
-                # One model's failure must not cost the report. It is shown as failed and never ranked.
-                self.failures |= dict.fromkeys(own, f"{type(error).__name__}: {str(error).partition(chr(10))[0][:200]}")
+                path = sharing[0].learner.path(training, sharing)
+            except Exception as error:
+                self.failures |= dict.fromkeys(sharing, _describe_failure(error))
+            else:
+                self.paths |= dict.fromkeys(sharing, path)
 
-    def predict(self, X: np.ndarray, settings: Sequence[Setting]) -> np.ndarray:
-        """One row per setting, on the target's own scale."""
-        predictions = np.full((len(settings), len(X)), np.nan)
-        places = defaultdict(list)
-        for place, setting in enumerate(settings):
-            if setting in self.paths:
-                places[self.paths[setting]].append(place)
+    def predict(self, X: np.ndarray, settings: Sequence[Setting]) -> Attempt:
+        """On the target's own scale."""
+        predictions = {setting: np.full((*self.prediction_shape, len(X)), np.nan) for setting in settings}
+        failures = {setting: self.failures[setting] for setting in settings if setting in self.failures}
+        groups = _by_path(setting for setting in settings if setting in self.paths)
         for rows in blocks(len(X), self.preprocessor.width):
             matrix = self.preprocessor.transform(X[rows])
-            for path, own in places.items():
-                for place, scaled in zip(own, path.predict(matrix, [settings[at] for at in own]), strict=True):
-                    predictions[place, rows] = self.scales[settings[place].scale].back(scaled)
-        floors = [[-np.inf if MODELS[setting.model].textbook else self.floor] for setting in settings]
-        return np.maximum(predictions, floors, out=predictions)
+            for sharing in groups:
+                try:
+                    standardised = self.paths[sharing[0]].predict(matrix, sharing)
+                    for setting, values in zip(sharing, standardised, strict=True):
+                        predictions[setting][..., rows] = self._on_target_scale(values, setting)
+                except Exception as error:
+                    failures |= dict.fromkeys(sharing, _describe_failure(error))
+        return Attempt(predictions, failures)
 
-
-def predict_each(fits: Sequence[Fit], X: np.ndarray, settings: Sequence[Setting]) -> dict[Setting, np.ndarray]:
-    predictions: dict[Setting, np.ndarray] = {}
-    for fit in fits:
-        if own := [setting for setting in settings if setting in fit.paths]:
-            predictions |= zip(own, fit.predict(X, own), strict=True)
-    return predictions
-
-
-def mix(recipe: Recipe, predictions: dict[Setting, np.ndarray], floor: float) -> np.ndarray:
-    mixed: np.ndarray = np.sum([weight * predictions[setting] for setting, weight in recipe], axis=0)
-    return mixed.clip(min=floor) if len(recipe) > 1 else mixed
+    def _on_target_scale(self, standardised: np.ndarray, setting: Setting) -> np.ndarray:
+        predictions = self.scales[setting.scale].back(standardised)
+        return predictions if setting.learner.textbook else self.limits.clip(predictions)
 
 
 @dataclass(frozen=True)
@@ -87,16 +75,55 @@ class Ensemble:
     fits: Sequence[Fit]
 
     def predict(self, X: np.ndarray) -> np.ndarray:
-        return mix(self.recipe, predict_each(self.fits, X, [setting for setting, _ in self.recipe]), self.fits[0].floor)
+        attempt = predict_each(self.fits, X, self.recipe.settings)
+        refuse_failures(attempt.failures)
+        return self.recipe.mix(attempt.predictions, self.fits[0].limits)
 
 
-def fit_settings(rows: Rows, settings: Iterable[Setting], threads: int) -> list[Fit]:
-    fits = [Fit(rows, group, threads) for group in by_inputs(settings)]
+def by_inputs(settings: Iterable[Setting]) -> list[list[Setting]]:
+    """The settings in groups, each of which one `Fit` can serve."""
+    return list(grouped(settings, key=lambda setting: setting.learner.inputs).values())
+
+
+def fit_settings(task: Task, rows: Rows, settings: Iterable[Setting], threads: int) -> list[Fit]:
+    """For settings that were chosen, and so must not fail."""
+    fits = [Fit(task, rows, group, threads) for group in by_inputs(settings)]
     for fit in fits:
-        for setting, failure in fit.failures.items():
-            raise RuntimeError(f"The model {setting.model} passed cross-validation but failed on all rows. {failure}")
+        refuse_failures(fit.failures)
     return fits
 
 
-def fit_recipe(rows: Rows, recipe: Recipe, threads: int) -> Ensemble:
-    return Ensemble(recipe, fit_settings(rows, (setting for setting, _ in recipe), threads))
+def fit_recipe(task: Task, rows: Rows, recipe: Recipe, threads: int) -> Ensemble:
+    return Ensemble(recipe, fit_settings(task, rows, recipe.settings, threads))
+
+
+def predict_each(fits: Sequence[Fit], X: np.ndarray, settings: Sequence[Setting]) -> Attempt:
+    """Each setting by the fit that holds it."""
+    together = Attempt({}, {})
+    for fit in fits:
+        if own := [setting for setting in settings if setting in fit.settings]:
+            attempt = fit.predict(X, own)
+            together.predictions.update(attempt.predictions)
+            together.failures.update(attempt.failures)
+    return together
+
+
+def refuse_failures(failures: dict[Setting, str]) -> None:
+    for setting, failure in failures.items():
+        raise InputError(
+            f"The model {quoted([setting.model])} passed cross-validation, but failed on other rows. {failure}"
+        )
+
+
+def _by_path(settings: Iterable[Setting]) -> list[list[Setting]]:
+    """Models of one learner share a fit, as all the ridges do. An estimator fits, and fails, on its own."""
+
+    def path_key(setting: Setting) -> tuple[type[FittedPath], str | None]:
+        return setting.learner.path, None if setting.learner.estimator is None else setting.model
+
+    return list(grouped(settings, key=path_key).values())
+
+
+def _describe_failure(error: Exception) -> str:
+    first_line = str(error).strip().partition("\n")[0]
+    return f"{type(error).__name__}: {first_line[:LONGEST_FAILURE]}"

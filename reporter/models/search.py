@@ -1,130 +1,138 @@
-"""Cross-validates every setting on the same folds, and keeps the out-of-fold predictions that all else reads."""
+"""Cross-validates settings on the same folds, and keeps the out-of-fold predictions that all else reads."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from reporter.models.catalogue import MODELS
-from reporter.models.fitting import Fit, Rows, by_inputs
-from reporter.models.metrics import Scoring
+from reporter.models.fitting import Fit, by_inputs
 from reporter.models.setting import Setting
+from reporter.models.validation import FoldScores, Validation, join_folds
 from reporter.split.folds import Fold
 from reporter.workers import Workers
 
 # The training score of a fold, which only the tuning curves show, is taken on at most this many of its rows.
 CURVE_ROWS = 1500
-# Fitted folds are kept, for measuring importance, until they have this many validation rows between them.
+# The last folds' fits are kept, for measuring importance, until they have this many validation rows between them.
 IMPORTANCE_ROWS = 400
-
-FoldScores = dict[str, np.ndarray]
 
 
 @dataclass(frozen=True)
 class Trial:
+    """How one setting did."""
+
     predictions: np.ndarray
-    """Out of fold, in the order of `Search.positions`."""
+    """Out of fold."""
     cv: FoldScores
     train: FoldScores
 
 
 @dataclass(frozen=True)
-class _Task:
-    number: int
+class _Job:
+    """One group of settings on one fold, or with `fold=None` on all the tuning rows."""
+
     settings: list[Setting]
-    keep_fit: bool
+    fold: int | None
+    keeps_fit: bool
 
 
 @dataclass(frozen=True)
-class _Shared:
-    rows: Rows
-    folds: list[Fold]
-    scoring: Scoring
+class _FoldResult:
+    """Each array has the job's settings on its first axis."""
+
+    predictions: np.ndarray
+    train_scores: dict[str, np.ndarray]
 
 
 @dataclass(frozen=True)
-class _Outcome:
+class _Done:
+    job: _Job
     fit: Fit | None
     failures: dict[Setting, str]
-    predictions: np.ndarray | None = None
-    train: FoldScores | None = None
+    result: _FoldResult | None
 
 
-def _run(shared: _Shared, task: _Task) -> _Outcome:
-    if task.number == len(shared.folds):
-        fit = Fit(shared.rows, task.settings, threads=1)
-        return _Outcome(fit, fit.failures)
-    train, validation = shared.folds[task.number]
-    fit = Fit(shared.rows.take(train), task.settings, threads=1)
-    seen = train[:: (len(train) - 1) // CURVE_ROWS + 1]
-    predictions = fit.predict(shared.rows.X[np.concatenate([seen, validation])], task.settings)
-    scores = shared.scoring.scores(shared.rows.y[seen], np.nan_to_num(predictions[:, : len(seen)]))
-    return _Outcome(fit if task.keep_fit else None, fit.failures, predictions[:, len(seen) :].copy(), scores)
-
-
-@dataclass
 class Search:
-    rows: Rows
-    folds: list[Fold]
-    scoring: Scoring
-    trials: dict[Setting, Trial] = field(default_factory=dict)
-    failures: dict[Setting, str] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        self.positions = np.concatenate([validation for _, validation in self.folds])
-        self.y = self.rows.y[self.positions]
-        sizes = np.array([len(validation) for _, validation in self.folds])
-        self.slices = [slice(end - size, end) for size, end in zip(sizes, sizes.cumsum(), strict=True)]
-        later_rows = sizes[::-1].cumsum()[::-1] - sizes
-        self.fold_fits: dict[int, list[Fit]] = {int(at): [] for at in np.flatnonzero(later_rows < IMPORTANCE_ROWS)}
+    def __init__(self, validation: Validation, workers: Workers) -> None:
+        self.validation = validation
+        self.trials: dict[Setting, Trial] = {}
+        self.failures: dict[Setting, str] = {}
         self.full_fits: list[Fit] = []
-        self._shared = _Shared(self.rows, self.folds, self.scoring)
+        self.fold_fits: dict[int, list[Fit]] = {number: [] for number in _kept_folds(validation.folds)}
+        self._workers = workers
+        self._shared = workers.share(validation)
 
-    def fold_scores(self, predictions: np.ndarray) -> FoldScores:
-        """Per metric, with the folds on the last axis."""
-        scores = [self.scoring.scores(self.y[fold], predictions[..., fold]) for fold in self.slices]
-        return {name: np.stack([fold[name] for fold in scores], axis=-1) for name in self.scoring.defined}
-
-    def loss(self, scores: FoldScores, metric: str | None = None) -> float:
-        chosen = self.scoring.defined[metric] if metric else self.scoring.primary
-        return float(chosen.loss(scores[chosen.name].mean()))
-
-    def best(self, settings: Sequence[Setting], metric: str | None = None) -> Setting | None:
-        tried = (setting for setting in settings if setting in self.trials)
-        return min(tried, key=lambda setting: self.loss(self.trials[setting].cv, metric), default=None)
-
-    def run(self, settings: Sequence[Setting], workers: Workers) -> None:
-        """Scores the settings on each fold, and fits them on all the tuning rows as one more task."""
-        count = len(self.folds)
+    def run(self, settings: Sequence[Setting]) -> None:
+        """Scores the settings on each fold, and fits them on all the tuning rows as one more job."""
         # The slowest models come last in the catalogue, and start first so that quick ones fill the gaps.
         groups = by_inputs(settings)[::-1]
-        numbers = [count, *range(count)]
-        tasks = [_Task(number, group, number in self.fold_fits) for group in groups for number in numbers]
-
-        def describe(task: _Task) -> str:
-            models = ", ".join(dict.fromkeys(MODELS[setting.model].name for setting in task.settings))
-            return f"{models}: " + (
-                f"fold {task.number + 1} of {count}" if task.number < count else "all folds together"
-            )
-
-        outcomes = iter(workers.map(_run, self._shared, tasks, describe))
+        jobs = [job for group in groups for job in self._jobs_for(group)]
+        finished = self._workers.map(_do, self._shared, jobs, self._describe)
+        for done in finished:
+            self.failures |= done.failures
+            if done.fit:
+                kept = self.full_fits if done.job.fold is None else self.fold_fits[done.job.fold]
+                kept.append(done.fit)
         for group in groups:
-            full, *folds = (next(outcomes) for _ in numbers)
-            for fits, outcome in (
-                (self.full_fits, full),
-                *((self.fold_fits.get(at, []), one) for at, one in enumerate(folds)),
-            ):
-                fits.extend([outcome.fit] if outcome.fit else [])
-                self.failures |= outcome.failures
-            self._record(group, folds)
+            self._record(group, [done.result for done in finished if done.result and done.job.settings == group])
 
-    def _record(self, settings: list[Setting], folds: list[_Outcome]) -> None:
-        predictions = np.hstack([outcome.predictions for outcome in folds if outcome.predictions is not None])
-        cv = self.fold_scores(np.nan_to_num(predictions))
-        train = {name: np.column_stack([outcome.train[name] for outcome in folds if outcome.train]) for name in cv}
+    def loss(self, setting: Setting, metric_name: str | None = None) -> float:
+        return self.validation.loss(self.trials[setting].cv, metric_name)
+
+    def tried(self, settings: Iterable[Setting]) -> list[Setting]:
+        """Those that ran and did not fail."""
+        return [setting for setting in settings if setting in self.trials]
+
+    def best(self, settings: Iterable[Setting], metric_name: str | None = None) -> Setting:
+        """Of settings that were tried. A tie goes to the earlier one."""
+        return min(settings, key=lambda setting: self.loss(setting, metric_name))
+
+    def _jobs_for(self, settings: list[Setting]) -> list[_Job]:
+        numbers = range(len(self.validation.folds))
+        on_folds = [_Job(settings, fold=number, keeps_fit=number in self.fold_fits) for number in numbers]
+        return [_Job(settings, fold=None, keeps_fit=True), *on_folds]
+
+    def _describe(self, job: _Job) -> str:
+        models = ", ".join(dict.fromkeys(setting.model for setting in job.settings))
+        if job.fold is None:
+            return f"{models}: all folds together"
+        return f"{models}: fold {job.fold + 1} of {len(self.validation.folds)}"
+
+    def _record(self, settings: list[Setting], folds: list[_FoldResult]) -> None:
+        predictions = np.concatenate([fold.predictions for fold in folds], axis=-1)
+        cv = self.validation.fold_scores(np.nan_to_num(predictions))
+        train = join_folds([fold.train_scores for fold in folds])
         for place, setting in enumerate(settings):
             if not np.isfinite(predictions[place]).all():
                 self.failures.setdefault(setting, "Some of its estimates are not finite numbers")
             if setting not in self.failures:
-                scores = ({name: values[place] for name, values in part.items()} for part in (cv, train))
-                self.trials[setting] = Trial(predictions[place], *scores)
+                self.trials[setting] = Trial(predictions[place], cv=_at(cv, place), train=_at(train, place))
+
+
+def _do(validation: Validation, job: _Job) -> _Done:
+    """Runs on a worker."""
+    rows = validation.rows
+    if job.fold is None:
+        fit = Fit(validation.task, rows, job.settings, threads=1)
+        return _Done(job, fit, fit.failures, result=None)
+    fold = validation.folds[job.fold]
+    fit = Fit(validation.task, rows.take(fold.train), job.settings, threads=1)
+
+    # Both sets of rows go through the preprocessor and the learners at once.
+    seen = fold.train[:: (len(fold.train) - 1) // CURVE_ROWS + 1]
+    attempt = fit.predict(rows.X[np.concatenate([seen, fold.validation])], job.settings)
+    stacked = np.array([attempt.predictions[setting] for setting in job.settings])
+    on_seen, on_validation = np.split(stacked, [len(seen)], axis=-1)
+
+    train_scores = validation.scoring.stacked_scores(rows.y[seen], np.nan_to_num(on_seen))
+    result = _FoldResult(predictions=on_validation.copy(), train_scores=train_scores)
+    return _Done(job, fit if job.keeps_fit else None, attempt.failures, result)
+
+
+def _kept_folds(folds: list[Fold]) -> list[int]:
+    sizes = [len(fold.validation) for fold in folds]
+    return [number for number in range(len(folds)) if sum(sizes[number + 1 :]) < IMPORTANCE_ROWS]
+
+
+def _at(scores: FoldScores, place: int) -> FoldScores:
+    return {name: stack[place] for name, stack in scores.items()}

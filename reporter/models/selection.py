@@ -1,192 +1,204 @@
-"""Tunes each candidate, blends them, chooses one, and fits it on the training rows. It never sees the test rows."""
+"""Tunes each model, blends them, chooses one, and fits it on the training rows. It never sees the test rows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from reporter.errors import InputError, quoted, suggest
+from reporter.features.matrix import Rows
+from reporter.grouping import grouped
 from reporter.models.blend import blend_weights
-from reporter.models.catalogue import BLEND, MODELS, Model, Parameters, Problem
-from reporter.models.fitting import Ensemble, Recipe, Rows, fit_settings, floor_of, mix, predict_each
-from reporter.models.metrics import Scoring, log_undefined
-from reporter.models.ranges import Ranges, fit_ranges
-from reporter.models.search import FoldScores, Search
-from reporter.models.setting import ScaleName, Setting
+from reporter.models.catalogue import BLEND
+from reporter.models.entrants import Entrants, enter_models
+from reporter.models.entry import ModelEntry, Problem
+from reporter.models.final import FinalModel, fit_full_size
+from reporter.models.fitting import Ensemble
+from reporter.models.search import Search
+from reporter.models.setting import Recipe, Setting
+from reporter.models.validation import FoldScores, Validation
 from reporter.split.partition import Split
-from reporter.study.schema import Study
+from reporter.study.schema import ModelSettings
+from reporter.tasks.scoring import Scoring
+from reporter.tasks.task import ScaleName, Task
 from reporter.workers import Workers
 
-# Of a large grid, only the best few fits are offered to the blend.
-BLENDED_FITS = 3
+# Of a large grid, only the best few fits are offered to the blend; of a sampled table's, only the best.
+BLENDED_FITS, BLENDED_FITS_OF_A_SAMPLE = 3, 1
 
 
 @dataclass(frozen=True)
 class Candidate:
+    """A model at one setting, or the blend."""
+
     recipe: Recipe
     predictions: np.ndarray
     """Out of fold."""
     cv: FoldScores
+    loss: float
+
+    @property
+    def setting(self) -> Setting:
+        """Of a candidate that is no blend."""
+        (setting,) = self.recipe.settings
+        return setting
 
 
 @dataclass(frozen=True)
 class Selection:
+    entrants: Entrants
     search: Search
-    grids: dict[str, list[Setting]]
     candidates: dict[str, Candidate]
+    """Each model at its best setting."""
     untuned: dict[str, Candidate]
     failed: dict[str, str]
     skipped: dict[str, str]
-    ranking: list[str]
-    chosen: str
-    final: Ensemble
-    ranges: Ranges
+    chosen_name: str
+    final: FinalModel
+
+    @property
+    def validation(self) -> Validation:
+        return self.search.validation
+
+    @property
+    def chosen(self) -> Candidate:
+        return self.candidates[self.chosen_name]
+
+    @property
+    def chose_simple_rule(self) -> bool:
+        return self.chosen_name != BLEND and self.entrants.entries[self.chosen_name].is_simple_rule
 
 
-def wanted_models(study: Study) -> list[str]:
-    """The baseline always runs, since every verdict is measured against it."""
-    known = [*MODELS, BLEND]
-    for name in study.models.names:
-        if name not in known:
-            raise InputError(f"There is no model {quoted([name])}. {suggest(name, known)}")
-    if set(study.models.names) - {"dummy"} == {BLEND}:
-        raise InputError("A blend needs models to blend. List them in `names` too, or leave `names` out.")
-    return [name for name in known if name == "dummy" or name in (study.models.names or known)]
+def select(
+    *,
+    task: Task,
+    scoring: Scoring,
+    rows: Rows,
+    split: Split,
+    settings: ModelSettings,
+    own_models: Sequence[ModelEntry],
+    workers: Workers,
+) -> Selection:
+    scales = task.scale_choices(rows.y[split.train])
+    problem = Problem(
+        settings=settings, rows=len(split.tuning), features=len(rows.features), is_sampled=split.is_sampled
+    )
+    entrants = enter_models(task.kind, problem, scales, own_models)
+
+    workers.progress(f"Comparing models on {len(split.tuning):,} training rows in {len(split.folds)} folds")
+    search = Search(Validation(task, scoring, rows.take(split.tuning), split.folds), workers)
+    untuned = _untuned_settings(entrants)
+    _tune(search, entrants, also=list(untuned.values()))
+    tried = {name: search.tried(grid) for name, grid in entrants.grids.items()}
+    candidates = {name: _single(search, search.best(own)) for name, own in tried.items() if own}
+
+    eligible = _eligible(candidates, scales.required)
+    leader = min(eligible, key=lambda name: candidates[name].loss)
+    pool = _blend_pool(search, entrants, eligible, leader, problem)
+    skipped = dict(entrants.skipped)
+    if entrants.wants_blend and len(pool) > 1:
+        candidates[BLEND] = _blend(search, pool)
+    elif entrants.wants_blend:
+        skipped[BLEND] = "nothing_to_blend"
+    blend_wins = BLEND in candidates and _beats(candidates[BLEND], candidates[leader], split.is_sampled)
+    chosen_name = BLEND if blend_wins else leader
+    chosen = candidates[chosen_name]
+
+    if split.is_sampled:
+        workers.progress(f"Fitting on {len(split.train):,} training rows")
+        curves = _full_size_curves(search, entrants, chosen.recipe, reserves=pool if blend_wins else [])
+        final = fit_full_size(task, scoring.primary, rows, split, curves, workers.threads)
+    else:
+        ensemble = Ensemble(chosen.recipe, search.full_fits)
+        final = FinalModel(ensemble, unseen_y=search.validation.y, unseen_predictions=chosen.predictions)
+    return Selection(
+        entrants=entrants,
+        search=search,
+        candidates=candidates,
+        untuned={name: _single(search, setting) for name, setting in untuned.items() if setting in search.trials},
+        failed={name: search.failures[entrants.grids[name][0]] for name, own in tried.items() if not own},
+        skipped=skipped,
+        chosen_name=chosen_name,
+        final=final,
+    )
 
 
-def _scales(study: Study, y: np.ndarray) -> tuple[dict[str, list[ScaleName]], str | None]:
-    """The scales for each kind of model, and why there is no log among them."""
-    transform = study.target.transform
-    no_log = "not_wanted" if transform == "none" else log_undefined(y, bool(study.target.true_zero))
-    if no_log and transform in ("log", "log1p"):
-        cause = "has negative values" if no_log == "negative" else "has no true zero"
-        raise InputError(f'The target {cause}, so it has no log. Set transform = "auto" or "none" under [target].')
-    logs: list[ScaleName] = [] if no_log else ["log1p" if transform == "log1p" else "log"]
-    return {"raw": ["raw"], "log": logs, "either": logs if transform == "log" else ["raw", *logs]}, no_log
+def _untuned_settings(entrants: Entrants) -> dict[str, Setting]:
+    entries = (entrants.entries[name] for name in entrants.grids)
+    return {entry.name: entry.setting("raw", entry.untuned) for entry in entries if entry.untuned}
 
 
-def _setting(model: Model, scale: ScaleName, parameters: Parameters) -> Setting:
-    return Setting(model.name, scale, tuple(parameters.items()))
+def _tune(search: Search, entrants: Entrants, also: list[Setting]) -> None:
+    """Tries each model's first fit on every scale, and the rest of its grid on the scale that did best."""
+    first_fits = {name: _first_fit(grid, entrants) for name, grid in entrants.grids.items()}
+    first_round = [*also, *(setting for fit in first_fits.values() for setting in fit)]
+    search.run(list(dict.fromkeys(first_round)))
+
+    second_round = []
+    for name, grid in entrants.grids.items():
+        tried = search.tried(first_fits[name])
+        scale = search.best(tried).scale if tried else grid[0].scale
+        second_round += [setting for setting in grid if setting.scale == scale and setting not in first_fits[name]]
+    search.run(second_round)
 
 
-def fit_key(setting: Setting) -> Setting:
-    """What the settings that come from one fit have in common."""
-    return setting.without(MODELS[setting.model].tuned or "")
-
-
-def _tune(search: Search, grids: dict[str, list[Setting]], extra: list[Setting], workers: Workers) -> None:
-    """Tries each model's first fit on both scales, and the rest of its grid on the scale that did better."""
-    first = {
-        name: [s for s in grid if fit_key(s).parameters == fit_key(grid[0]).parameters] for name, grid in grids.items()
-    }
-    search.run(list(dict.fromkeys([*extra, *(setting for grid in first.values() for setting in grid)])), workers)
-    rest = [
-        setting
-        for name, grid in grids.items()
-        for setting in grid
-        if setting not in first[name] and setting.scale == (search.best(first[name]) or grid[0]).scale
-    ]
-    if rest:
-        search.run(rest, workers)
+def _first_fit(grid: list[Setting], entrants: Entrants) -> list[Setting]:
+    fixed = entrants.fit_key(grid[0]).parameters
+    return [setting for setting in grid if entrants.fit_key(setting).parameters == fixed]
 
 
 def _candidate(search: Search, recipe: Recipe) -> Candidate:
-    trials = {setting: search.trials[setting].predictions for setting, _ in recipe}
-    predictions = mix(recipe, trials, floor_of(search.rows.y))
-    return Candidate(recipe, predictions, search.fold_scores(predictions))
+    validation = search.validation
+    members = {setting: search.trials[setting].predictions for setting in recipe.settings}
+    predictions = recipe.mix(members, validation.limits)
+    cv = validation.fold_scores(predictions)
+    return Candidate(recipe=recipe, predictions=predictions, cv=cv, loss=validation.loss(cv))
 
 
-def _weighted(settings: Sequence[Setting], weights: np.ndarray) -> Recipe:
-    return tuple((setting, float(weight)) for setting, weight in zip(settings, weights, strict=True) if weight)
+def _single(search: Search, setting: Setting) -> Candidate:
+    return _candidate(search, Recipe.single(setting))
 
 
-def _blend_pool(search: Search, grids: list[list[Setting]], most_fits: int) -> list[Setting]:
-    """The best setting of each model's best fits."""
+def _eligible(candidates: dict[str, Candidate], required: ScaleName | None) -> list[str]:
+    """A study that insists on a scale keeps the models on other scales for comparison only."""
+    on_required_scale = [name for name, candidate in candidates.items() if candidate.setting.scale == required]
+    return on_required_scale or list(candidates)
+
+
+def _blend_pool(
+    search: Search, entrants: Entrants, eligible: list[str], leader: str, problem: Problem
+) -> list[Setting]:
+    """The best setting of each blending model's best fits."""
+    most_fits = BLENDED_FITS_OF_A_SAMPLE if problem.is_sampled else BLENDED_FITS
+    are_named = bool(problem.settings.names)
     pool: list[Setting] = []
-    for grid in grids:
-        tried = [setting for setting in grid if setting in search.trials]
-        best_of_fit: dict[Setting, Setting] = {}
-        for setting in sorted(tried, key=lambda setting: search.loss(search.trials[setting].cv)):
-            best_of_fit.setdefault(fit_key(setting), setting)
-        pool += list(best_of_fit.values())[:most_fits]
+    for name in eligible:
+        entry = entrants.entries[name]
+        # The leader always joins, so that a model that led by luck need not stand alone.
+        joins = entry.blends or name == leader or are_named
+        if joins and not entry.is_simple_rule:
+            best_first = sorted(search.tried(entrants.grids[name]), key=search.loss)
+            fits = grouped(best_first, key=entry.fit_key).values()
+            pool += [fit[0] for fit in fits][:most_fits]
     return pool
 
 
-def _fit_full_size(
-    rows: Rows, split: Split, search: Search, members: Sequence[Setting], workers: Workers
-) -> tuple[Ensemble, Ranges]:
-    """What suits a sample does not suit all rows, so reserved rows settle the tuning, weights and ranges again."""
-    workers.progress(f"Fitting on {len(split.train):,} training rows")
-    metric, reserve = search.scoring.primary, rows.take(split.reserve)
-    paths = [[setting for setting in search.trials if fit_key(setting) == fit_key(member)] for member in members]
-    settings = [setting for path in paths for setting in path]
-    fits = fit_settings(rows.take(split.train[: -len(split.reserve)]), settings, workers.jobs)
-    predictions = predict_each(fits, reserve.X, settings)
-    best = [
-        min(path, key=lambda setting: float(metric.loss(metric(reserve.y, predictions[setting])))) for path in paths
-    ]
-    weights = blend_weights(np.array([predictions[setting] for setting in best]), reserve.y, [slice(None)], metric)
-    final = Ensemble(_weighted(best, weights), fits)
-    return final, fit_ranges(reserve.y, final.predict(reserve.X))
+def _blend(search: Search, pool: list[Setting]) -> Candidate:
+    validation = search.validation
+    stacked = np.array([search.trials[setting].predictions for setting in pool])
+    weights = blend_weights(stacked, validation.y, validation.slices, validation.scoring.primary)
+    return _candidate(search, Recipe.weighted(pool, weights))
 
 
-def _grids(study: Study, problem: Problem, y: np.ndarray) -> tuple[dict[str, list[Setting]], dict[str, str]]:
-    """The settings to try for each model, and why any model is not tried."""
-    scales, no_log = _scales(study, y)
-    grids, skipped = {}, {}
-    for model in (MODELS[name] for name in wanted_models(study) if name != BLEND):
-        if no_log and model.scale == "log":
-            skipped[model.name] = no_log
-        elif problem.sampled and not model.scales_up and not study.models.names:
-            skipped[model.name] = "too_large"
-        else:
-            grids[model.name] = [
-                _setting(model, scale, one) for scale in scales[model.scale] for one in model.grid(problem)
-            ]
-    return grids, skipped
-
-
-def select(rows: Rows, split: Split, study: Study, scoring: Scoring, workers: Workers) -> Selection:
-    search, sampled = Search(rows.take(split.tuning), split.folds, scoring), bool(len(split.reserve))
-    problem = Problem(study.models, len(split.tuning), len(rows.features), sampled)
-    grids, skipped = _grids(study, problem, rows.y[split.train])
-    plain = {name: _setting(MODELS[name], "raw", parameters) for name in grids if (parameters := MODELS[name].untuned)}
-    _tune(search, grids, list(plain.values()), workers)
-
-    best = {name: search.best(grid) for name, grid in grids.items()}
-    candidates = {name: _candidate(search, ((setting, 1.0),)) for name, setting in best.items() if setting}
-    untuned = {name: _candidate(search, ((one, 1.0),)) for name, one in plain.items() if one in search.trials}
-    failed = {name: search.failures[grids[name][0]] for name, setting in best.items() if not setting}
-
-    def loss(name: str) -> float:
-        return search.loss(candidates[name].cv)
-
-    # A study that asks for the log keeps the raw-scale models for comparison only.
-    logged = [name for name in candidates if grids[name][0].scale != "raw"]
-    eligible = logged if study.target.transform == "log" and logged else list(candidates)
-    leader = min(eligible, key=loss)
-    # The leader always joins the blend, so that a model that led by luck need not stand alone.
-    joining = (
-        name for name in eligible if name != "dummy" and (MODELS[name].blends or name == leader or study.models.names)
-    )
-    pool = _blend_pool(search, [grids[name] for name in joining], 1 if sampled else BLENDED_FITS)
-    if BLEND in wanted_models(study):
-        if len(pool) > 1:
-            stacked = np.array([search.trials[setting].predictions for setting in pool])
-            weights = blend_weights(stacked, search.y, search.slices, scoring.primary)
-            candidates[BLEND] = _candidate(search, _weighted(pool, weights))
-        else:
-            skipped[BLEND] = "nothing_to_blend"
+def _beats(blend: Candidate, leader: Candidate, is_sampled: bool) -> bool:
     # A blend that only ties on a sample is still taken, since it may need its other members at full size.
-    blend_wins = BLEND in candidates and (loss(BLEND) < loss(leader) or (sampled and loss(BLEND) == loss(leader)))
-    chosen = BLEND if blend_wins else leader
-    recipe = candidates[chosen].recipe
-    if sampled:
-        # Of the models that the sample gave no weight, only boosting can gain much from more rows.
-        boosted = [setting for setting in pool if blend_wins and setting.model == "xgboost"]
-        members = list(dict.fromkeys([*(setting for setting, _ in recipe), *boosted]))
-        final, ranges = _fit_full_size(rows, split, search, members, workers)
-    else:
-        final, ranges = Ensemble(recipe, search.full_fits), fit_ranges(search.y, candidates[chosen].predictions)
-    ranking = sorted(candidates, key=loss)
-    return Selection(search, grids, candidates, untuned, failed, skipped, ranking, chosen, final, ranges)
+    return blend.loss <= leader.loss if is_sampled else blend.loss < leader.loss
+
+
+def _full_size_curves(
+    search: Search, entrants: Entrants, recipe: Recipe, reserves: list[Setting]
+) -> list[list[Setting]]:
+    """The whole curve of each member, and of each reserve that more rows may yet make useful."""
+    hopeful = [setting for setting in reserves if entrants.entries[setting.model].gains_from_rows]
+    members = dict.fromkeys([*recipe.settings, *hopeful])
+    curves = grouped(search.trials, key=entrants.fit_key)
+    return [curves[entrants.fit_key(member)] for member in members]

@@ -1,1 +1,1 @@
-"""Stage 7: words, charts, HTML and PDF. It computes no statistic."""
+"""Words, charts, HTML and PDF. It computes no statistic."""

@@ -8,7 +8,10 @@ from datetime import datetime, timedelta
 import numpy as np
 from matplotlib.axes import Axes
 
-from reporter.analysis.results import Curve, Effect, Histogram, Results
+from reporter.analysis.results.data import Histogram
+from reporter.analysis.results.root import Results
+from reporter.analysis.results.selected import Effect
+from reporter.analysis.results.tuning import Curve
 from reporter.render import formats
 from reporter.render.canvas import (
     ACCENT,

@@ -11,9 +11,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
-from reporter.analysis.results import Column, Results
+from reporter.analysis.results.data import ColumnResult as Column
+from reporter.analysis.results.root import Results
 from reporter.render import formats
 from reporter.resources import TEMPLATES
+from reporter.study.file import settings_of
 
 # An error this small beside the target's range is shown as zero.
 ROUNDING = 1e-10
@@ -101,7 +103,7 @@ def _environment() -> Environment:
 
 
 def _context(results: Results) -> dict[str, Any]:
-    study = results.reproduction.study
+    study = settings_of(results.reproduction.study)
     row = formats.clip(study.get("row", "row"), 30)
     return {
         "r": results,

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 Role = Literal["numeric", "ordinal", "categorical", "date", "text", "identifier", "group", "dropped"]
+TargetKind = Literal["amount"]
 SplitMethod = Literal["stable", "random", "group", "time"]
 FEATURE_ROLES: tuple[Role, ...] = ("numeric", "ordinal", "categorical", "date", "text")
 Positive = Annotated[float, Field(gt=0)]

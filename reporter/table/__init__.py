@@ -1,1 +1,1 @@
-"""Stage 1: a file, as it was saved, becomes a typed frame."""
+"""A file, as it was saved, becomes a typed frame."""

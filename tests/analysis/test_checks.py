@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from reporter.analysis.checks import CHECKS
+from reporter.analysis.checks.registry import CHECKS
 from tests.support import analysed, orchard
 
 N = 600
@@ -76,7 +76,7 @@ def healthy_statuses():
 
 def test_no_check_is_untested():
     # A failed model needs a fault to be planted, which tests/models/test_selection.py does.
-    assert {check.__name__ for check in CHECKS} == {*FIRING, "failed_model"}
+    assert {check.code for check in CHECKS} == {*FIRING, "failed_model"}
 
 
 @pytest.mark.parametrize("code", FIRING)
@@ -87,7 +87,7 @@ def test_it_fires(code):
     assert finding.remedy in " ".join(report.html.split())
 
 
-@pytest.mark.parametrize("code", [check.__name__ for check in CHECKS])
+@pytest.mark.parametrize("code", [check.code for check in CHECKS])
 def test_it_passes(code):
     assert healthy_statuses()[code] == "passed"
 

@@ -3,13 +3,13 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from reporter.analysis.feature_checks import check_features
-from reporter.analysis.results import Results
+from reporter.analysis.results.root import Results
+from reporter.analysis.sections.feature_checks import check_features
 from reporter.analysis.uncertainty import bootstrap, paired_difference
 from reporter.features.encoder import Encoder
 from reporter.features.linear import LinearInputs
 from reporter.features.matrix import Rows
-from reporter.models.metrics import METRICS
+from reporter.tasks.amounts.metrics import METRICS
 from tests.support import analysed, decisions, orchard, strict_json
 
 
@@ -113,12 +113,13 @@ def test_each_feature_check_can_fail():
     typed, study = resolved.table.frame, resolved.study
     encoder = Encoder(typed, study, resolved.table.spellings)
     X, names = encoder.encode(typed), [feature.name for feature in encoder.features]
-    inputs = LinearInputs(Rows(X, resolved.target_values.to_numpy(), encoder.features))
+    y = resolved.target_values.to_numpy()
+    inputs = LinearInputs(Rows(X, y, encoder.features))
 
     def failures(frame, X, test_X):
         return {
             check.code
-            for check in check_features(study, frame, X, encoder.features, inputs, test_X).checks
+            for check in check_features(study, frame, Rows(X, y, encoder.features), inputs, test_X).checks
             if not check.passed
         }
 

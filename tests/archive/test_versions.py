@@ -7,7 +7,7 @@ import pytest
 
 from reporter.archive.entries import read_entries, safe_name
 from reporter.archive.history import history
-from reporter.build import Options, build
+from reporter.build import BuildOptions, build
 from reporter.request import make_request
 from reporter.study.file import load_study
 from tests.support import ROOT, orchard, write_study
@@ -16,9 +16,9 @@ GROWN = orchard(1000).assign(tree_id=range(1000))
 FIXTURE = ROOT / "tests" / "archive" / "format-1"
 
 
-def built(folder, frame, extra="", target="harvest", **options):
-    request = make_request(write_study(folder, frame, target, extra), None, None, None)
-    done = build(request, Options(folder / "out", name="s", **options), lambda message: None)
+def built(folder, frame, extra="", target="harvest", label=None, **options):
+    request = make_request(stated=write_study(folder, frame, target, extra), label=label)
+    done = build(request, BuildOptions(out=folder / "out", name="s", **options), lambda message: None)
     return done.published, json.loads((folder / "out" / "s" / "results.json").read_text())
 
 

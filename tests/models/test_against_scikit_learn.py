@@ -17,10 +17,12 @@ from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
 from reporter.features import matrix
-from reporter.features.matrix import Feature
-from reporter.models.fitting import Fit, Rows
-from reporter.models.metrics import METRICS
-from reporter.models.setting import Setting
+from reporter.features.matrix import Feature, Rows
+from reporter.models.catalogue import CATALOGUE
+from reporter.models.fitting import Fit
+from reporter.study.schema import TargetSettings
+from reporter.tasks.amounts.metrics import METRICS
+from reporter.tasks.amounts.task import Amounts
 from tests.support import analysed, orchard
 
 NOTEBOOK = {"method": "random", "shuffle": False}
@@ -33,6 +35,18 @@ def numeric_rows(rows=300, width=4):
     X = random.normal(size=(rows, width))
     y = 50 + 5 * X[:, 0] + 3 * np.sin(3 * X[:, 1]) + random.normal(size=rows)
     return Rows(X, y, tuple(Feature(f"x{at}", f"x{at}", "number") for at in range(width)))
+
+
+def raw_setting(model, **parameters):
+    return next(entry for entry in CATALOGUE if entry.name == model).setting("raw", parameters)
+
+
+def fitted(rows, settings):
+    return Fit(Amounts(TargetSettings(name="y")), rows, settings, threads=1)
+
+
+def predicted(fit, X, settings):
+    return list(fit.predict(X, settings).predictions.values())
 
 
 @pytest.mark.parametrize("extra_columns", [0, 150], ids=["tall", "wide"])
@@ -91,16 +105,16 @@ def test_least_squares_and_its_adjusted_r2():
 
 
 def test_ridge_in_blocks_equals_ridge_at_once(monkeypatch):
-    rows, setting = numeric_rows(), Setting("ridge", "raw", (("alpha", 3.0),))
+    rows, setting = numeric_rows(), raw_setting("ridge", alpha=3.0)
     monkeypatch.setattr(matrix, "BLOCK_CELLS", 100)
     expected = make_pipeline(StandardScaler(), Ridge(3.0)).fit(rows.X, rows.y).predict(rows.X)
-    np.testing.assert_allclose(Fit(rows, [setting], 1).predict(rows.X, [setting])[0], expected)
+    np.testing.assert_allclose(predicted(fitted(rows, [setting]), rows.X, [setting])[0], expected)
 
 
 def test_one_tree_gives_every_smaller_tree():
     rows, sizes = numeric_rows(), [2, 30, 100]
-    settings = [Setting("tree", "raw", (("min_samples_split", size),)) for size in sizes]
-    for size, predictions in zip(sizes, Fit(rows, settings, 1).predict(rows.X, settings), strict=True):
+    settings = [raw_setting("tree", min_samples_split=size) for size in sizes]
+    for size, predictions in zip(sizes, predicted(fitted(rows, settings), rows.X, settings), strict=True):
         np.testing.assert_allclose(
             predictions, DecisionTreeRegressor(min_samples_split=size).fit(rows.X, rows.y).predict(rows.X), rtol=1e-6
         )
@@ -109,11 +123,8 @@ def test_one_tree_gives_every_smaller_tree():
 def test_one_boosted_fit_gives_every_smaller_tree_count():
     rows, counts = numeric_rows(), [5, 40]
     rows.X[::9, 0] = np.nan
-    settings = [
-        Setting("xgboost", "raw", (("max_depth", 2), ("gamma", 20), ("reg_alpha", 5), ("n_estimators", count)))
-        for count in counts
-    ]
-    for count, predictions in zip(counts, Fit(rows, settings, 1).predict(rows.X, settings), strict=True):
+    settings = [raw_setting("xgboost", max_depth=2, gamma=20, reg_alpha=5, n_estimators=count) for count in counts]
+    for count, predictions in zip(counts, predicted(fitted(rows, settings), rows.X, settings), strict=True):
         plain = xgboost.XGBRegressor(max_depth=2, gamma=20, reg_alpha=5, n_estimators=count, n_jobs=1).fit(
             rows.X, rows.y
         )
@@ -121,16 +132,16 @@ def test_one_boosted_fit_gives_every_smaller_tree_count():
 
 
 def test_kernel_ridge_solves_the_matern_system():
-    rows, setting = numeric_rows(), Setting("kernel", "raw", (("alpha", 0.05),))
-    fit = Fit(rows, [setting], 1)
+    rows, setting = numeric_rows(), raw_setting("kernel", alpha=0.05)
+    fit = fitted(rows, [setting])
     kernel = Matern(length_scale=np.sqrt(3), nu=1.5)(fit.paths[setting].centres)
     expected = rows.y.mean() + kernel @ np.linalg.solve(kernel + 0.05 * np.eye(300), rows.y - rows.y.mean())
-    np.testing.assert_allclose(fit.predict(rows.X, [setting])[0], expected, rtol=1e-6)
+    np.testing.assert_allclose(predicted(fit, rows.X, [setting])[0], expected, rtol=1e-6)
 
 
 def test_kernel_ridge_on_a_subset_of_centres_learns_a_curve():
-    rows, setting = numeric_rows(2500), Setting("kernel", "raw", (("alpha", 0.01),))
-    predictions = Fit(rows.take(np.arange(2000)), [setting], 1).predict(rows.X[2000:], [setting])[0]
+    rows, setting = numeric_rows(2500), raw_setting("kernel", alpha=0.01)
+    predictions = predicted(fitted(rows.take(np.arange(2000)), [setting]), rows.X[2000:], [setting])[0]
     assert metrics.root_mean_squared_error(rows.y[2000:], predictions) < 1.25  # the noise is 1; a line gives 2.3
 
 

@@ -5,10 +5,10 @@ import pytest
 from reporter import InputError
 from reporter.features.matrix import Feature, Rows
 from reporter.features.trees import TreeInputs
-from reporter.models import boosting
 from reporter.models.blend import blend_weights
-from reporter.models.metrics import METRICS
+from reporter.models.paths import boosting
 from reporter.split import partition
+from reporter.tasks.amounts.metrics import METRICS
 from tests.support import analysed, decisions, orchard
 
 FAST = {

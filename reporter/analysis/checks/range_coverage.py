@@ -1,0 +1,28 @@
+"""Do the ranges hold as many test rows as they promise?"""
+
+import math
+
+from reporter.analysis.checks.check import Check, Evidence, Outcome, caution_if
+from reporter.analysis.results.part import Part
+
+# A shortfall matters from this share of the rows on, and from this many standard errors.
+SLACK, LUCKY_ERRORS = 0.03, 2
+
+
+class CoverageFacts(Part):
+    coverage: float
+
+
+def measure_coverage(evidence: Evidence) -> list[Outcome[CoverageFacts]]:
+    interval = evidence.results.selected.interval
+    if interval.coverage is None:
+        return [Outcome("not_applicable")]
+    standard_error = math.sqrt(interval.level * (1 - interval.level) / evidence.results.split.test_rows)
+    allowed = max(SLACK, LUCKY_ERRORS * standard_error)
+    falls_short = interval.coverage < interval.level - allowed
+    return [Outcome(caution_if(falls_short), CoverageFacts(coverage=interval.coverage))]
+
+
+CHECK = Check(
+    code="range_coverage", audience="users_of_the_model", facts=CoverageFacts, run=measure_coverage, task="amount"
+)

@@ -1,0 +1,106 @@
+"""The table, the target, the columns, the split and the features."""
+
+from reporter.analysis.results.part import Cell, Part, Real
+from reporter.study.schema import TargetKind
+
+
+class Histogram(Part):
+    """The end bins also hold the values beyond them."""
+
+    edges: list[Real]
+    counts: list[int]
+
+
+class ReadingNote(Part):
+    text: str
+    column: str | None
+    doubtful: bool
+
+
+class DataResult(Part):
+    version: str
+    file: str | None
+    rows: int
+    columns: int
+    rows_used: int
+    rows_dropped: dict[str, int]
+    reading: list[ReadingNote]
+
+
+class TargetResult(Part):
+    name: str
+    kind: TargetKind = "amount"
+    mean: Real
+    label: str
+    unit: str | None
+    training_mean: Real
+    median: Real
+    minimum: Real
+    maximum: Real
+    skew: Real
+    log_skew: float | None
+    histogram: Histogram
+    log_histogram: Histogram | None
+    log_shift: float | None
+
+
+class ColumnResult(Part):
+    name: str
+    role: str
+    reason: str
+    missing: int
+    distinct: int
+    stated: bool
+    label: str | None = None
+    meaning: str | None = None
+    available: bool | None = None
+    assumption: str | None = None
+    missing_means: str = "unknown"
+    absent_when_zero: str | None = None
+    order: list[str] = []
+    unit: str | None = None
+    minimum: Cell = None
+    median: Cell = None
+    maximum: Cell = None
+    mean: float | None = None
+    deviation: float | None = None
+    zeros: int | None = None
+    levels: dict[str, int] = {}
+    """The commonest, with their counts."""
+    bars: list[int] = []
+
+
+class SplitResult(Part):
+    method: str
+    train_rows: int
+    test_rows: int
+    folds: int
+    reason: str
+    seed: int
+    column: str | None
+    tuning_rows: int
+    reserve_rows: int
+    test_units: int
+    test_from: str | None
+
+
+class FeatureCount(Part):
+    count: int
+
+
+class FeatureGroup(Part):
+    role: str
+    columns: int
+    features: int
+
+
+class FeatureCheck(Part):
+    code: str
+    passed: bool
+    count: int
+    columns: list[str]
+
+
+class FeatureChecks(Part):
+    groups: list[FeatureGroup]
+    checks: list[FeatureCheck]

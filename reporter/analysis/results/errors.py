@@ -1,0 +1,61 @@
+"""The chosen model's errors: their direction, where they gather, and the rows behind them."""
+
+from reporter.analysis.results.part import Cell, Part, Real
+
+
+class RowError(Part):
+    row: int
+    identifier: str | None
+    observed: Real
+    predicted: Real
+    error: Real
+    share: Real
+    """Of the squared error in question."""
+    inputs: dict[str, Cell]
+
+
+class Signs(Part):
+    rows: int
+    over: int
+    under: int
+    exact: int
+    mean_over: float | None
+    mean_under: float | None
+    bias: Real
+    total_ratio: float | None
+    within: dict[str, Real] | None
+    """By percentage, the share of the estimates that are off by no more."""
+
+
+class SignedErrors(Part):
+    train: Signs
+    cv: Signs
+    test: Signs | None
+
+
+class Segment(Part):
+    """The rows of one level, or of one band from `low` to `high`."""
+
+    level: str | None
+    low: Cell
+    high: Cell
+    rows: int
+    mean_predicted: Real
+    bias: Real
+    median_error: Real
+    bias_margin: float | None
+    mae: Real
+    coverage: float | None
+    range_width: Real
+
+
+class Residuals(Part):
+    observed: list[Real]
+    predicted: list[Real]
+    """A sample of the headline rows, for the charts."""
+    by_prediction: list[Segment]
+    by_column: dict[str, list[Segment]]
+    """Out of fold."""
+    headline_by_prediction: list[Segment]
+    worst_rows: list[RowError]
+    """Out of fold."""

@@ -1,0 +1,76 @@
+"""Everything that the report says. `results.json` is `Results`, serialised; a non-finite number becomes null."""
+
+from pydantic import JsonValue, field_serializer
+
+from reporter.analysis.results.changes import Changes
+from reporter.analysis.results.checks import CheckResult, Finding
+from reporter.analysis.results.data import (
+    ColumnResult,
+    DataResult,
+    FeatureChecks,
+    FeatureCount,
+    SplitResult,
+    TargetResult,
+)
+from reporter.analysis.results.errors import Residuals, SignedErrors
+from reporter.analysis.results.models import Comparison, MetricInfo, Metrics, ModelResult, TargetTransform
+from reporter.analysis.results.part import Part
+from reporter.analysis.results.selected import Drivers, Selected
+from reporter.analysis.results.tuning import AlphaCurve, Coefficients, Curve
+from reporter.study.file import settings_of
+from reporter.study.schema import Study
+
+FORMAT = 1
+
+
+class Reproduction(Part):
+    release: str
+    date: str
+    label: str | None
+    libraries: dict[str, str]
+    study: Study
+
+    @field_serializer("study")
+    def _as_in_a_study_file(self, study: Study) -> dict[str, JsonValue]:
+        return settings_of(study)
+
+
+class Results(Part):
+    format: int = FORMAT
+    data: DataResult
+    target: TargetResult
+    columns: list[ColumnResult]
+    split: SplitResult
+    features: FeatureCount
+    feature_checks: FeatureChecks
+    metrics: Metrics
+    models: dict[str, ModelResult]
+    comparison: Comparison
+    alpha_curves: dict[str, AlphaCurve]
+    curves: list[Curve]
+    coefficients: Coefficients | None
+    signed_errors: SignedErrors
+    residuals: Residuals
+    target_transform: TargetTransform | None
+    drivers: Drivers
+    selected: Selected
+    checks: list[CheckResult] = []
+    findings: list[Finding] = []
+    changes: Changes | None
+    reproduction: Reproduction
+
+    @property
+    def chosen(self) -> ModelResult:
+        return self.models[self.selected.model]
+
+    @property
+    def primary(self) -> MetricInfo:
+        return self.metrics.all[self.metrics.primary]
+
+
+class Previous(Part):
+    """The archived version that a new one is compared with."""
+
+    entry: str
+    results: Results
+    test_errors: dict[str, float]

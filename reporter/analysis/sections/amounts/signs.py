@@ -1,0 +1,47 @@
+"""The direction of the errors."""
+
+import numpy as np
+
+from reporter.analysis.evaluation import Evaluation, Scored
+from reporter.analysis.results.errors import SignedErrors, Signs
+from reporter.tasks.scoring import Scoring
+
+TOLERANCES_IN_PERCENT = (5, 10, 20)
+
+
+def describe_signed_errors(evaluation: Evaluation, scoring: Scoring) -> SignedErrors:
+    rounding = evaluation.rounding
+    return SignedErrors(
+        train=_signs(evaluation.train, scoring, rounding),
+        cv=_signs(evaluation.cv, scoring, rounding),
+        test=_signs(evaluation.test, scoring, rounding) if len(evaluation.test) else None,
+    )
+
+
+def signs_on(signed: SignedErrors, source: str) -> Signs:
+    """Those of the rows that page one speaks of."""
+    return signed.test if source == "test" and signed.test else signed.cv
+
+
+def _signs(scored: Scored, scoring: Scoring, rounding: float) -> Signs:
+    errors = scored.errors
+    too_high = errors > rounding
+    too_low = errors < -rounding
+    adds_up = scoring.target.true_zero and scored.y.min() >= 0
+    has_percentages = adds_up and "mape" in scoring.defined
+    return Signs(
+        rows=len(errors),
+        over=too_high.sum(),
+        under=too_low.sum(),
+        exact=(~too_high & ~too_low).sum(),
+        mean_over=errors[too_high].mean() if too_high.any() else None,
+        mean_under=-errors[too_low].mean() if too_low.any() else None,
+        bias=errors.mean(),
+        total_ratio=scored.predictions.sum() / scored.y.sum() if adds_up and scored.y.any() else None,
+        within=_shares_within(scored) if has_percentages else None,
+    )
+
+
+def _shares_within(scored: Scored) -> dict[str, float]:
+    misses = np.abs(scored.errors)
+    return {str(percent): np.mean(misses <= percent / 100 * scored.y) for percent in TOLERANCES_IN_PERCENT}

@@ -1,0 +1,84 @@
+"""What differs from the previous archived version. It needs only what the archive stores, never the old data."""
+
+from collections.abc import Mapping
+
+from pydantic import JsonValue
+
+from reporter.analysis.results.changes import Changes, Incomparable, SharedRows, Shift
+from reporter.analysis.results.root import Previous, Results
+from reporter.analysis.sections.shifts import ColumnVersion, find_shifts
+from reporter.study.file import settings_of, with_path
+from reporter.study.schema import Study
+
+# Tables that share fewer of their column names are unrelated.
+RELATED_SHARE = 0.5
+
+
+def describe_changes(new: Results, previous: Previous, shared: SharedRows | None) -> Changes:
+    """`shared` compares the errors of the test rows that both versions have, if there are enough."""
+    old = previous.results
+    old_names = [column.name for column in old.columns]
+    new_names = [column.name for column in new.columns]
+    unrelated = _why_unrelated(old, new)
+    return Changes(
+        entry=previous.entry,
+        date=old.reproduction.date,
+        label=old.reproduction.label,
+        same_data=old.data.version == new.data.version,
+        release_before=old.reproduction.release,
+        incomparable=unrelated or (None if shared else "no_shared_rows"),
+        target_before=old.target.name,
+        rows_before=old.data.rows,
+        target_mean_before=old.target.mean,
+        model_before=old.chosen.label,
+        columns_added=_without(new_names, old_names),
+        columns_removed=_without(old_names, new_names),
+        shifts=[] if unrelated else _shifts(old, new),
+        settings={} if unrelated else _changed_settings(old.reproduction.study, new.reproduction.study),
+        test_before=old.selected.test,
+        shared=None if unrelated else shared,
+    )
+
+
+def _without(names: list[str], others: list[str]) -> list[str]:
+    known = set(others)
+    return [name for name in names if name not in known]
+
+
+def _why_unrelated(old: Results, new: Results) -> Incomparable | None:
+    shared_names = {column.name for column in old.columns} & {column.name for column in new.columns}
+    if len(shared_names) < RELATED_SHARE * min(len(old.columns), len(new.columns)):
+        return "unrelated_table"
+    return "another_target" if old.target.name != new.target.name else None
+
+
+def _shifts(old: Results, new: Results) -> list[Shift]:
+    before = {column.name: ColumnVersion(column, old.split.train_rows) for column in old.columns}
+    shifts: list[Shift] = []
+    for column in new.columns:
+        if column.name in before:
+            shifts += find_shifts(before[column.name], ColumnVersion(column, new.split.train_rows))
+    return shifts
+
+
+def _changed_settings(old: Study, new: Study) -> dict[str, tuple[JsonValue, JsonValue]]:
+    """The table's file is no setting, and columns that came or went are listed on their own."""
+
+    def comparable(study: Study) -> dict[str, JsonValue]:
+        columns = {
+            name: column for name, column in study.columns.items() if name in old.columns and name in new.columns
+        }
+        return _flattened(settings_of(with_path(study, None).replacing(columns=columns)))
+
+    before, after = comparable(old), comparable(new)
+    return {key: (before.get(key), after.get(key)) for key in before | after if before.get(key) != after.get(key)}
+
+
+def _flattened(settings: Mapping[str, JsonValue], prefix: str = "") -> dict[str, JsonValue]:
+    flat: dict[str, JsonValue] = {}
+    for key, value in settings.items():
+        if isinstance(value, dict):
+            flat |= _flattened(value, prefix=f"{prefix}{key}.")
+        else:
+            flat[prefix + key] = value
+    return flat

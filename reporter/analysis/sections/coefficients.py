@@ -1,0 +1,70 @@
+"""How ridge's coefficients shrink with alpha."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from reporter.analysis.results.tuning import Coefficient, Coefficients
+from reporter.features.matrix import Feature
+from reporter.models.catalogue import RIDGE
+from reporter.models.paths.ridge import RidgePath
+from reporter.models.selection import Selection
+
+LISTED, STORED_PATHS = 15, 400
+# A rare level can have a large coefficient and move few estimates, so amounts get at least this many places.
+LISTED_AMOUNTS = 8
+# The weak and the strong alpha of the table lie this many times below and above the chosen one.
+ALPHA_CONTRAST = 1000
+
+
+def describe_coefficients(selection: Selection, features: Sequence[Feature]) -> Coefficients | None:
+    """`features` are ridge's inputs."""
+    if RIDGE not in selection.candidates:
+        return None
+    alphas = np.array([setting["alpha"] for setting in selection.entrants.grids[RIDGE]])
+    by_alpha = _coefficients_by_alpha(selection)
+    best_alpha = selection.candidates[RIDGE].setting["alpha"]
+    weak, chosen, strong = (_nearest(alphas, best_alpha * factor) for factor in (1 / ALPHA_CONTRAST, 1, ALPHA_CONTRAST))
+    shown = [weak, chosen, strong]
+
+    largest_first = np.argsort(-np.abs(by_alpha[chosen]), kind="stable").tolist()
+    listed = _listed(largest_first, features)
+    coefficients = [
+        Coefficient(
+            feature=features[place].name,
+            column=features[place].column,
+            per="level" if features[place].kind == "level" else "deviation",
+            at=by_alpha[shown, place].tolist(),
+            path=by_alpha[:, place].tolist() if place in listed or rank < STORED_PATHS else None,
+            listed=place in listed,
+        )
+        for rank, place in enumerate(largest_first)
+    ]
+    return Coefficients(
+        alphas=alphas.tolist(),
+        shown_alphas=alphas[shown].tolist(),
+        norms=np.linalg.norm(by_alpha, axis=1).tolist(),
+        features=coefficients,
+    )
+
+
+def _coefficients_by_alpha(selection: Selection) -> np.ndarray:
+    """One row per alpha, in the target's units."""
+    best = selection.candidates[RIDGE].setting
+    fit = next(fit for fit in selection.search.full_fits if best in fit.paths)
+    path = fit.paths[best]
+    assert isinstance(path, RidgePath)
+    standardised = np.array([path.coefficients[setting] for setting in selection.entrants.grids[RIDGE]])
+    return standardised * fit.scales[best.scale].spread
+
+
+def _nearest(alphas: np.ndarray, wanted: float) -> int:
+    return int(np.abs(np.log(alphas / wanted)).argmin())
+
+
+def _listed(largest_first: list[int], features: Sequence[Feature]) -> set[int]:
+    levels = [place for place in largest_first if features[place].kind == "level"]
+    amounts = [place for place in largest_first if features[place].kind != "level"]
+    listed_amounts = amounts[: max(LISTED - len(levels), LISTED_AMOUNTS)]
+    listed_levels = levels[: LISTED - len(listed_amounts)]
+    return {*listed_amounts, *listed_levels}

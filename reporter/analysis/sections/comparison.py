@@ -1,0 +1,117 @@
+"""The metrics, each model's scores, and their order."""
+
+import numpy as np
+
+from reporter.analysis.evaluation import Evaluation
+from reporter.analysis.results.models import Comparison, FoldScore, Member, MetricInfo, Metrics, ModelResult, WorstFold
+from reporter.analysis.results.part import Scores
+from reporter.analysis.uncertainty import paired_difference
+from reporter.models.catalogue import BLEND, BLEND_LABEL
+from reporter.models.entrants import Entrants
+from reporter.models.selection import Candidate, Selection
+from reporter.models.setting import Recipe
+from reporter.tasks.scoring import Scoring, finite
+from reporter.tasks.task import Task
+
+ADJUSTED_R2 = "adjusted_r2"
+
+
+def describe_metrics(task: Task, scoring: Scoring, test_y: np.ndarray) -> Metrics:
+    every = {
+        name: MetricInfo(
+            label=metric.label,
+            question=metric.question,
+            unit=metric.unit,
+            higher_is_better=metric.higher_is_better,
+            undefined=scoring.why_undefined(name, test_y),
+        )
+        for name, metric in scoring.metrics.items()
+    }
+    return Metrics(primary=scoring.primary.name, stated=scoring.primary.name != task.default_metric, all=every)
+
+
+def describe_members(recipe: Recipe, entrants: Entrants) -> list[Member]:
+    """The heaviest first."""
+    members = [
+        Member(
+            model=setting.model,
+            label=entrants.entries[setting.model].label,
+            scale=setting.scale,
+            parameters=dict(setting.parameters),
+            weight=weight,
+        )
+        for setting, weight in recipe.members
+    ]
+    return sorted(members, key=lambda member: -member.weight)
+
+
+def describe_models(selection: Selection, evaluation: Evaluation, linear_features: int) -> dict[str, ModelResult]:
+    describer = _ModelDescriber(selection, evaluation, linear_features)
+    fitted = {name: describer.at_its_best(name) for name in selection.candidates}
+    failed = {
+        name: ModelResult(label=selection.entrants.entries[name].label, status="failed", failure=failure)
+        for name, failure in selection.failed.items()
+    }
+    return fitted | failed
+
+
+def compare_models(selection: Selection, worst_fold: WorstFold) -> Comparison:
+    candidates = selection.candidates
+    ranking = sorted(candidates, key=lambda name: candidates[name].loss)
+    # A blend of one member is that member, and no rival to it.
+    rivals = (name for name in ranking if candidates[name].recipe != selection.chosen.recipe)
+    return Comparison(ranking=ranking, skipped=selection.skipped, runner_up=next(rivals, None), worst_fold=worst_fold)
+
+
+class _ModelDescriber:
+    def __init__(self, selection: Selection, evaluation: Evaluation, linear_features: int) -> None:
+        self.selection = selection
+        self.evaluation = evaluation
+        self.scoring = selection.validation.scoring
+        self.linear_features = linear_features
+
+    def at_its_best(self, name: str) -> ModelResult:
+        selection = self.selection
+        result = self._describe(name, selection.candidates[name], is_chosen=name == selection.chosen_name)
+        was_tuned = name == BLEND or len(selection.entrants.grids[name]) > 1
+        untuned = self._describe(name, selection.untuned[name], is_chosen=False) if name in selection.untuned else None
+        return result.model_copy(update={"tuned": was_tuned, "untuned": untuned})
+
+    def _describe(self, name: str, candidate: Candidate, is_chosen: bool) -> ModelResult:
+        entrants, primary = self.selection.entrants, self.scoring.primary
+        if is_chosen:
+            test = self.evaluation.test  # which a sampled table's chosen model gets from its full-size fit
+            behind = None
+        else:
+            test = self.evaluation.recipes_on_test[candidate.recipe]
+            behind = paired_difference(self.selection.chosen.cv[primary.name], candidate.cv[primary.name], primary)
+        return ModelResult(
+            label=BLEND_LABEL if name == BLEND else entrants.entries[name].label,
+            members=describe_members(candidate.recipe, entrants),
+            train=self._training_scores(name, candidate.recipe),
+            cv=self._fold_scores(candidate),
+            test=self.scoring.scores(test.y, test.predictions),
+            behind_selected=behind,
+        )
+
+    def _training_scores(self, name: str, recipe: Recipe) -> Scores:
+        train = self.evaluation.recipes_on_train[recipe]
+        scores = self.scoring.scores(train.y, train.predictions)
+        if name != BLEND and self.selection.entrants.entries[name].has_adjusted_score:
+            scores[ADJUSTED_R2] = _adjusted_r2(scores["r2"], len(train), self.linear_features)
+        return scores
+
+    def _fold_scores(self, candidate: Candidate) -> dict[str, FoldScore]:
+        defined = {
+            name: FoldScore(mean=finite(folds.mean()), std=finite(folds.std()), folds=folds.tolist())
+            for name, folds in candidate.cv.items()
+        }
+        return defined | dict.fromkeys(self.scoring.undefined, FoldScore(mean=None, std=None, folds=[]))
+
+
+def _adjusted_r2(r2: float | None, rows: int, features: int) -> float | None:
+    """1 − (1 − R²)(n − 1) / (n − p − 1), for n rows and p features."""
+    spare_rows = rows - features - 1
+    if r2 is None or spare_rows <= 0:
+        return None
+    return 1 - (1 - r2) * (rows - 1) / spare_rows

@@ -1,0 +1,46 @@
+"""Data and setting: the table as it was read, and its split."""
+
+from reporter.analysis.results.data import DataResult, ReadingNote, SplitResult
+from reporter.analysis.sections.values import shown_cell
+from reporter.split.partition import Split
+from reporter.split.series import moments
+from reporter.study.resolve import Resolved
+
+
+def describe_data(resolved: Resolved) -> DataResult:
+    notes = resolved.table.notes
+    return DataResult(
+        version=resolved.table.version,
+        file=resolved.study.table.path,
+        rows=resolved.rows_read,
+        columns=resolved.frame.shape[1],
+        rows_used=len(resolved.frame),
+        rows_dropped=dict(resolved.rows_dropped),
+        reading=[ReadingNote(text=note.in_full, column=note.column, doubtful=note.doubtful) for note in notes],
+    )
+
+
+def describe_split(resolved: Resolved, split: Split) -> SplitResult:
+    settings = split.plan.settings
+    return SplitResult(
+        method=str(settings.method),
+        train_rows=len(split.train),
+        test_rows=len(split.test),
+        folds=len(split.folds),
+        reason=split.plan.reason,
+        seed=settings.seed,
+        column=settings.parting_column,
+        tuning_rows=len(split.tuning),
+        reserve_rows=len(split.reserve),
+        test_units=split.test_units,
+        test_from=_first_test_date(resolved, split),
+    )
+
+
+def _first_test_date(resolved: Resolved, split: Split) -> str | None:
+    settings = split.plan.settings
+    if settings.method != "time" or not settings.time or not len(split.test):
+        return None
+    moment = moments(resolved.frame, settings.time).iloc[split.test[0]]
+    shown = shown_cell(resolved, settings.time, moment)
+    return f"{shown:.10g}" if isinstance(shown, float) else shown

@@ -1,0 +1,79 @@
+"""Which columns the chosen model leans on, and how its estimate moves with them. Measured on validation rows."""
+
+import numpy as np
+import pandas as pd
+
+from reporter.analysis.results.selected import Drivers, Effect
+from reporter.analysis.sections.held_out import HeldOut
+from reporter.analysis.sections.importance import measure_importance
+from reporter.grouping import grouped
+from reporter.models.selection import Selection
+from reporter.study.schema import Study
+
+EFFECTS = 4
+EFFECT_ROWS = 100
+# An amount's effect is traced between these quantiles, and a category's over its commonest levels.
+EFFECT_QUANTILES = np.linspace(0.02, 0.98, 12)
+EFFECT_LEVELS = 8
+# Below this share of the total, a column's effect is not worth a chart.
+SMALLEST_EFFECT = 0.02
+# The report gets shared, so a row is shown with no more inputs than this.
+SHOWN_INPUTS = 3
+
+
+def find_drivers(selection: Selection, study: Study, threads: int) -> Drivers:
+    if selection.chose_simple_rule:
+        return Drivers(rows=0, columns_measured=0, importance=[], effects=[])
+    held = HeldOut(selection, study.split.seed)
+    features = held.rows.features
+    places = grouped(range(len(features)), key=lambda place: features[place].column)
+    importance = measure_importance(held, places, threads)
+
+    texts = study.with_role("text")
+    charted = [one.column for one in importance if one.share >= SMALLEST_EFFECT and one.column not in texts]
+    # A column's first feature is the column itself, or a date's trend.
+    effects = [_effect(held, places[name][0]) for name in charted[:EFFECTS]]
+    return Drivers(
+        rows=len(held.rows.y),
+        columns_measured=len(importance),
+        importance=importance,
+        effects=[effect for effect in effects if effect],
+    )
+
+
+def main_inputs(drivers: Drivers, study: Study) -> list[str]:
+    """The columns by which rows are described and errors are broken down."""
+    texts = study.with_role("text")
+    return [one.column for one in drivers.importance if one.share and one.column not in texts][:SHOWN_INPUTS]
+
+
+def _effect(held: HeldOut, place: int) -> Effect | None:
+    """The average estimate when every row is given the same value."""
+    feature = held.rows.features[place]
+    is_number = feature.kind == "number"
+    column = held.all_rows.X[:, place]
+    values = _typical_numbers(column) if is_number else _commonest_codes(column)
+    if len(values) < 2:
+        return None
+    variants = np.tile(held.rows.X[:EFFECT_ROWS], (len(values), 1, 1))
+    variants[..., place] = values[:, np.newaxis]
+    means = held.predict(variants).mean(axis=1)
+    if feature.kind == "level":  # which have no order of their own
+        order = np.argsort(means, kind="stable")
+        values, means = values[order], means[order]
+    return Effect(
+        column=feature.column,
+        values=values.tolist() if is_number else [feature.levels[int(code)] for code in values],
+        predictions=means.tolist(),
+        is_date=feature.axis == "time",
+    )
+
+
+def _typical_numbers(column: np.ndarray) -> np.ndarray:
+    filled = column[~np.isnan(column)]
+    return np.unique(np.quantile(filled, EFFECT_QUANTILES, method="nearest")) if len(filled) else filled
+
+
+def _commonest_codes(column: np.ndarray) -> np.ndarray:
+    named = pd.Series(column[column >= 0])  # a gap, an unseen level and an absent grade have no name
+    return np.sort(named.value_counts().index[:EFFECT_LEVELS])

@@ -1,0 +1,35 @@
+"""What a learner is fitted to."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from reporter.features.matrix import Preprocessor, Rows, fits_one_block
+from reporter.tasks.task import Scale, ScaleName
+
+
+class Training:
+    """Training rows with their fitted preprocessor and scales, shared by all learners that take the same inputs."""
+
+    def __init__(self, rows: Rows, preprocessor: Preprocessor, scales: dict[ScaleName, Scale], threads: int) -> None:
+        self.rows = rows
+        self.preprocessor = preprocessor
+        self.scales = scales
+        self.threads = threads
+
+    @cached_property
+    def matrix(self) -> np.ndarray:
+        """The inputs of all rows. Learners share it, so none may change it."""
+        return self.preprocessor.transform_own(self.rows.X)
+
+    def inputs_at(self, positions: np.ndarray | slice) -> np.ndarray:
+        """Part of the matrix, without building the whole of a large one. Only for inputs that ignore the target."""
+        if fits_one_block(len(self.rows.y), self.preprocessor.width):
+            return self.matrix[positions]
+        return self.preprocessor.transform(self.rows.X[positions])
+
+    def targets(self, names: Iterable[ScaleName]) -> dict[ScaleName, np.ndarray]:
+        """The target on each of these scales, standardised."""
+        scales = {name: self.scales[name] for name in sorted(set(names))}
+        return {name: scale.standardise(scale.transform(self.rows.y)) for name, scale in scales.items()}

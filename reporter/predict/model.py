@@ -1,0 +1,116 @@
+"""The chosen model as a scikit-learn estimator that takes raw rows."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.utils.validation import check_is_fitted
+from threadpoolctl import threadpool_limits
+
+from reporter.errors import InputError
+from reporter.features.encoder import Encoder
+from reporter.features.matrix import Rows
+from reporter.models.fitting import fit_recipe
+from reporter.models.setting import Recipe
+from reporter.predict.flags import Span, flag_rows
+from reporter.predict.new_rows import check_date_order, check_percentages, needed_columns, read_new_rows, type_rows
+from reporter.predict.ranges import Ranges
+from reporter.study.resolve import without_codes
+from reporter.study.schema import Study
+from reporter.table.cells import convert
+from reporter.table.types import Spelling
+from reporter.tasks.task import Task
+
+
+class ReportModel(RegressorMixin, BaseEstimator):
+    """Reads and prepares rows as the report did, then applies its chosen model.
+
+    `fit` learns the levels, the preprocessing and the model anew. The decisions, the tuned settings and the widths
+    of the ranges are parameters, and stay.
+    """
+
+    def __init__(
+        self,
+        *,
+        study: Study,
+        spellings: Mapping[str, Spelling],
+        task: Task,
+        recipe: Recipe,
+        ranges: Ranges,
+        n_jobs: int = 1,
+    ) -> None:
+        self.study = study
+        self.spellings = spellings
+        self.task = task
+        self.recipe = recipe
+        self.ranges = ranges
+        self.n_jobs = n_jobs
+
+    def __repr__(self, N_CHAR_MAX: int = 700) -> str:
+        members = " + ".join(f"{weight:g} × {setting.model}" for setting, weight in self.recipe.members)
+        return f"ReportModel({self.study.target.name!r} = {members})"
+
+    def fit(self, X: pd.DataFrame, y: ArrayLike) -> Self:
+        """Rows without a target are left out, as in the report."""
+        frame = type_rows(self._cells(X), self.study, self.spellings).frame
+        targets = self._encoded_targets(y)
+        if len(frame) != len(targets):
+            raise InputError(f"There are {len(frame):,} rows but {len(targets):,} targets.")
+        known = ~np.isnan(targets)
+        return self.fit_typed(frame[known], targets[known])
+
+    def fit_typed(self, frame: pd.DataFrame, y: np.ndarray) -> Self:
+        """Fits on rows that have been read already, and on their encoded targets."""
+        needed = set(needed_columns(self.study))
+        self.feature_names_in_ = np.array([name for name in self.study.columns if name in needed], dtype=object)
+        self.n_features_in_ = len(self.feature_names_in_)
+        measured = self.study.with_role("numeric", "date")
+        self.spans_ = {name: Span(frame[name].min(), frame[name].max()) for name in measured}
+        self.encoder_ = Encoder(frame, self.study, self.spellings)
+        rows = Rows(self.encoder_.encode(frame), y, self.encoder_.features)
+        with threadpool_limits(1, user_api="blas"):
+            self.ensemble_ = fit_recipe(self.task, rows, self.recipe, self.n_jobs)
+        return self
+
+    def predict(self, X: pd.DataFrame | str | Path) -> np.ndarray:
+        cells = self._cells(X)
+        return self._predict_typed(cells, type_rows(cells, self.study, self.spellings).frame)
+
+    def predict_ranges(self, X: pd.DataFrame | str | Path) -> pd.DataFrame:
+        """Each row's `prediction`, its 90% range from `lower` to `upper`, and a `flag` if the row is unfamiliar."""
+        cells = self._cells(X)
+        typed = type_rows(cells, self.study, self.spellings)
+        predictions = self._predict_typed(cells, typed.frame)
+        unseen = self.encoder_.unseen_rows(typed.frame)
+        flags = flag_rows(typed.frame, self.spans_, unseen, typed.unreadable)
+        columns = self.task.prediction_columns(predictions, self.ranges)
+        index = X.index if isinstance(X, pd.DataFrame) else cells.index
+        return pd.DataFrame({**columns, "flag": flags}, index=index)
+
+    def _cells(self, X: object) -> pd.DataFrame:
+        if not isinstance(X, pd.DataFrame | str | Path):
+            raise InputError("Pass the rows as a DataFrame with the table's column names, or as the path of a file.")
+        return read_new_rows(Path(X) if isinstance(X, str) else X, self.study, self.spellings)
+
+    def _encoded_targets(self, y: ArrayLike) -> np.ndarray:
+        target = self.study.target
+        typed, _ = convert(pd.Series(np.ravel(y)), self.spellings[target.name])
+        return self.task.encode(without_codes(typed, target.missing_codes))
+
+    def _predict_typed(self, cells: pd.DataFrame, frame: pd.DataFrame) -> np.ndarray:
+        check_is_fitted(self)
+        self._refuse_misreadings(cells, frame)
+        with threadpool_limits(1, user_api="blas"):
+            return self.ensemble_.predict(self.encoder_.encode(frame))
+
+    def _refuse_misreadings(self, cells: pd.DataFrame, frame: pd.DataFrame) -> None:
+        for name, span in self.spans_.items():
+            spelling = self.spellings[name]
+            if spelling.kind == "date" and cells[name].dtype.kind != "M":
+                check_date_order(name, cells[name], spelling)
+            elif spelling.unit == "%":
+                check_percentages(name, cells[name], frame[name], span.high)

@@ -1,0 +1,70 @@
+"""Prediction ranges: conformal, from errors on rows that were not fitted, and wider where those errors are larger.
+
+A range runs from p + low × width(p) to p + high × width(p), around the prediction p.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from reporter.tasks.task import Limits
+
+LEVEL = 0.9
+# The size of the errors is followed over at most this many bands of the prediction, each with enough rows to trust.
+MOST_BANDS, ROWS_PER_BAND = 10, 60
+# A band's width is this quantile of its absolute errors, and at least this share of the overall mean.
+WIDTH_QUANTILE, SMALLEST_WIDTH = 0.8, 0.01
+# Keeps a count that should be whole from being rounded down.
+ROUNDING = 1e-9
+
+
+@dataclass(frozen=True)
+class ErrorSize:
+    """How large the errors are at each band's median prediction."""
+
+    centres: tuple[float, ...]
+    widths: tuple[float, ...]
+
+    def at(self, predictions: np.ndarray) -> np.ndarray:
+        # Past the last band the errors keep growing as they did, but never shrink.
+        span = self.centres[-1] - self.centres[0]
+        growth = max(self.widths[-1] - self.widths[0], 0) / span if span > 0 else 0
+        beyond = (predictions - self.centres[-1]).clip(min=0)
+        return np.interp(predictions, self.centres, self.widths) + growth * beyond
+
+
+@dataclass(frozen=True)
+class Ranges:
+    size: ErrorSize
+    low: float
+    high: float
+    limits: Limits
+
+    def __call__(self, predictions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The lower and the upper ends. A range holds its own estimate, even one beyond the limits."""
+        width = self.size.at(predictions)
+        lower = np.maximum(predictions + self.low * width, self.limits.low)
+        upper = np.minimum(predictions + self.high * width, self.limits.high)
+        return np.minimum(lower, predictions), np.maximum(upper, predictions)
+
+
+def fit_ranges(y: np.ndarray, predictions: np.ndarray, limits: Limits) -> Ranges:
+    errors = y - predictions
+    size = _error_size(np.abs(errors), predictions)
+    in_widths = np.sort(errors / size.at(predictions))
+    # Each tail gets half of the misses, by the finite-sample rule of split conformal prediction.
+    rank = max(math.floor((len(y) + 1) * (1 - LEVEL) / 2 + ROUNDING), 1)
+    low = min(float(in_widths[rank - 1]), 0)
+    high = max(float(in_widths[-rank]), 0)
+    return Ranges(size=size, low=low, high=high, limits=limits)
+
+
+def _error_size(misses: np.ndarray, predictions: np.ndarray) -> ErrorSize:
+    count = np.clip(len(misses) // ROWS_PER_BAND, 1, MOST_BANDS)
+    bands = np.array_split(np.argsort(predictions, kind="stable"), count)
+    smallest = SMALLEST_WIDTH * float(misses.mean()) or 1.0
+    return ErrorSize(
+        centres=tuple(float(np.median(predictions[band])) for band in bands),
+        widths=tuple(max(float(np.quantile(misses[band], WIDTH_QUANTILE)), smallest) for band in bands),
+    )

@@ -1,0 +1,102 @@
+"""A finished analysis, as Python users hold it."""
+
+import html
+import json
+from collections.abc import Callable
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+
+from reporter.analysis.results.root import Results
+from reporter.archive.entries import TEST_ERRORS
+from reporter.predict.model import ReportModel
+from reporter.render.pages import report_html, verdict_text
+from reporter.render.pdf import report_pdf
+from reporter.study.file import study_text
+
+
+class Report:
+    """Each key of results.json is an attribute."""
+
+    def __init__(self, results: Results, test_errors: dict[str, float], fit_model: Callable[[], ReportModel]) -> None:
+        self.results = results
+        self.study = results.reproduction.study
+        self._test_errors = test_errors
+        self._fit_model = fit_model
+
+        self.format = results.format
+        self.data = results.data
+        self.target = results.target
+        self.columns = results.columns
+        self.split = results.split
+        self.features = results.features
+        self.feature_checks = results.feature_checks
+        self.metrics = results.metrics
+        self.models = results.models
+        self.comparison = results.comparison
+        self.alpha_curves = results.alpha_curves
+        self.curves = results.curves
+        self.coefficients = results.coefficients
+        self.signed_errors = results.signed_errors
+        self.residuals = results.residuals
+        self.target_transform = results.target_transform
+        self.drivers = results.drivers
+        self.selected = results.selected
+        self.checks = results.checks
+        self.findings = results.findings
+        self.changes = results.changes
+        self.reproduction = results.reproduction
+
+    @cached_property
+    def model(self) -> ReportModel:
+        """The chosen model, refitted on all rows when first asked for."""
+        return self._fit_model()
+
+    @cached_property
+    def verdict(self) -> str:
+        return verdict_text(self.results)
+
+    @cached_property
+    def html(self) -> str:
+        return report_html(self.results)
+
+    @cached_property
+    def json(self) -> str:
+        return self.results.model_dump_json(indent=1)
+
+    def files(self) -> dict[str, bytes]:
+        """What an archive entry holds, but for the PDF."""
+        texts = {
+            "report.html": self.html,
+            "results.json": self.json,
+            "study.toml": study_text(self.study),
+            TEST_ERRORS: json.dumps(self._test_errors),
+        }
+        return {name: text.encode() for name, text in texts.items()}
+
+    def write_html(self, path: str | PathLike[str]) -> Path:
+        return _write(path, self.html.encode())
+
+    def write_pdf(self, path: str | PathLike[str]) -> Path:
+        return _write(path, report_pdf(self.files(), self.reproduction.date))
+
+    def write_json(self, path: str | PathLike[str]) -> Path:
+        return _write(path, self.json.encode())
+
+    def __getstate__(self) -> dict[str, object]:
+        """A pickle holds the fitted model, and not the table that it would otherwise need to fit it."""
+        state = vars(self) | {"model": self.model}
+        state.pop("_fit_model", None)
+        return state
+
+    def __repr__(self) -> str:
+        return self.verdict
+
+    def _repr_html_(self) -> str:
+        # In a frame, so that the report's styles and the notebook's leave each other alone.
+        return f'<iframe title="Report" srcdoc="{html.escape(self.html)}" width="100%" height="760"></iframe>'
+
+
+def _write(path: str | PathLike[str], content: bytes) -> Path:
+    Path(path).write_bytes(content)
+    return Path(path)

@@ -1,0 +1,59 @@
+"""An amount: one number per row, with a range around it."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+
+from reporter.study.schema import ModelSettings, TargetKind, TargetSettings
+from reporter.tasks.amounts.metrics import METRICS, cost_metric
+from reporter.tasks.amounts.scales import AmountScale, scale_choices
+from reporter.tasks.metric import Metric
+from reporter.tasks.task import Limits, RangesOf, Scale, ScaleChoices, ScaleName
+
+
+@dataclass(frozen=True)
+class Amounts:
+    kind: ClassVar[TargetKind] = "amount"
+    estimator_type: ClassVar[str] = "regressor"
+    default_metric: ClassVar[str] = "rmse"
+    plain_metric: ClassVar[str] = "mae"
+    compared_metrics: ClassVar[tuple[str, ...]] = ("r2", "rmse", "mae", "mape")
+
+    target: TargetSettings
+
+    @property
+    def prediction_shape(self) -> tuple[int, ...]:
+        return ()
+
+    def encode(self, column: pd.Series) -> np.ndarray:
+        return column.to_numpy()
+
+    def scale_choices(self, y: np.ndarray) -> ScaleChoices:
+        return scale_choices(y, self.target)
+
+    def fit_scale(self, name: ScaleName, y: np.ndarray) -> Scale:
+        return AmountScale(name, y)
+
+    def limits(self, y: np.ndarray) -> Limits:
+        """A target that was never negative gets no negative estimate."""
+        return Limits(low=0.0) if y.min() >= 0 else Limits()
+
+    def metrics(self, settings: ModelSettings) -> list[Metric]:
+        if settings.cost_over is None or settings.cost_under is None:
+            return list(METRICS)
+        return [*METRICS, cost_metric(settings.cost_over, settings.cost_under)]
+
+    def misses(self, y: np.ndarray, predictions: np.ndarray) -> np.ndarray:
+        return np.abs(predictions - y)
+
+    def simple_rule(self, metric: Metric, known_y: np.ndarray, rows: int) -> np.ndarray:
+        """The constant that this metric scores best."""
+        if metric.fair_quantile is None:
+            return np.full(rows, known_y.mean())
+        return np.full(rows, np.quantile(known_y, metric.fair_quantile))
+
+    def prediction_columns(self, predictions: np.ndarray, ranges: RangesOf) -> dict[str, np.ndarray]:
+        lower, upper = ranges(predictions)
+        return {"prediction": predictions, "lower": lower, "upper": upper}

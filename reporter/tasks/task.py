@@ -1,0 +1,89 @@
+"""What the later stages may ask of a task. They never ask which task it is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import ClassVar, Literal, Protocol
+
+import numpy as np
+import pandas as pd
+
+from reporter.study.schema import ModelSettings, TargetKind, TargetSettings
+from reporter.tasks.metric import Metric
+
+ScaleName = Literal["raw", "log", "log1p"]
+ScalePolicy = Literal["raw", "log", "either", "stated"]
+"""The scales that a model is tried on. `stated` is the log where the study insists on it, and otherwise raw."""
+RangesOf = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
+
+
+class Scale(Protocol):
+    """The target as a learner sees it, fitted to one fold's training rows."""
+
+    spread: float
+    """One standardised unit, in the units of `transform`."""
+
+    def transform(self, y: np.ndarray) -> np.ndarray: ...
+
+    def standardise(self, transformed: np.ndarray) -> np.ndarray: ...
+
+    def back(self, standardised: np.ndarray) -> np.ndarray:
+        """Undoes both."""
+
+
+@dataclass(frozen=True)
+class ScaleChoices:
+    by_policy: dict[ScalePolicy, list[ScaleName]]
+    why_none: str | None
+    """Why a policy has no scale at all, if one has none."""
+    required: ScaleName | None
+    """The study's choice, where it rules out the models on any other scale."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The values that an estimate can sensibly take."""
+
+    low: float = -np.inf
+    high: float = np.inf
+
+    def clip(self, predictions: np.ndarray) -> np.ndarray:
+        return predictions.clip(self.low, self.high)
+
+
+class Task(Protocol):
+    """Predictions are arrays of the shape (..., *prediction_shape, rows)."""
+
+    kind: ClassVar[TargetKind]
+    estimator_type: ClassVar[str]
+    """As in scikit-learn's tags."""
+    default_metric: ClassVar[str]
+    plain_metric: ClassVar[str]
+    """The mean of `misses`, in which page one speaks."""
+    compared_metrics: ClassVar[tuple[str, ...]]
+    """Shown beside the primary one in tables that have no room for all."""
+
+    def __init__(self, target: TargetSettings) -> None: ...
+
+    @property
+    def prediction_shape(self) -> tuple[int, ...]:
+        """Of one row's prediction."""
+
+    def encode(self, column: pd.Series) -> np.ndarray:
+        """The typed target as one number per row, NaN where it is missing."""
+
+    def scale_choices(self, y: np.ndarray) -> ScaleChoices: ...
+
+    def fit_scale(self, name: ScaleName, y: np.ndarray) -> Scale: ...
+
+    def limits(self, y: np.ndarray) -> Limits: ...
+
+    def metrics(self, settings: ModelSettings) -> list[Metric]: ...
+
+    def misses(self, y: np.ndarray, predictions: np.ndarray) -> np.ndarray:
+        """How far off each row is."""
+
+    def simple_rule(self, metric: Metric, known_y: np.ndarray, rows: int) -> np.ndarray:
+        """What one would predict for so many rows without a model, knowing these targets."""
+
+    def prediction_columns(self, predictions: np.ndarray, ranges: RangesOf) -> dict[str, np.ndarray]:
+        """What users get for each new row."""
