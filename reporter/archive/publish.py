@@ -11,8 +11,8 @@ from filelock import FileLock
 from reporter.analysis.results.root import Results
 from reporter.archive import swap
 from reporter.archive.entries import FORMAT, Entry, Manifest, entry_files, folder_name, identity_of, read_entries
+from reporter.archive.index import index_html
 from reporter.errors import InputError, SetupError
-from reporter.render.pages import index_html
 from reporter.study.file import settings_of
 
 LATEST = ("report.html", "report.pdf", "results.json", "predictions.csv")

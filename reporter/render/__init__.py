@@ -1,1 +1,1 @@
-"""Words, charts, HTML and PDF. It computes no statistic."""
+"""Words, charts, HTML and PDF, from the results alone. It computes no statistic and makes no judgement."""

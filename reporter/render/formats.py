@@ -2,13 +2,30 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 
 NO_VALUE = "–"
+MINUS = "−"
+NO_BREAK_SPACE = "\u00a0"
+DIGITS = 3
+# Beyond these powers of ten, a number is written with its exponent.
+SMALLEST_PLAIN_POWER, LARGEST_PLAIN_POWER = -7, 14
+# A share under this would round to one digit, so it gets a decimal.
+SMALL_SHARE = 0.095
+# From this size on, a share or a ratio is written like any other number.
+LARGE_RATIO = 10
+# A ratio in this range would round to 1 at three decimals, and does not at four.
+NEARLY_ONE = (0.9995, 0.99995)
+# Values that differ by less than this share of their size are one value.
+INDISTINGUISHABLE = 1e-12
+_SUFFIXES = {1e9: "bn", 1e6: "M", 1e3: "k"}
+LARGEST_WITH_SUFFIX, MOST_DIGITS_WITH_SUFFIX = 1e12, 4
+
 # Control characters drive terminals and break SVG; direction overrides reverse the text around them.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LEADING_UNIT = re.compile(r"[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿]")
+_TRAILING_ZEROS = re.compile(r"\.0+(?!\d)|(\.\d*?[1-9])0+(?!\d)")
 
 
 def printable(text: str) -> str:
@@ -20,23 +37,37 @@ def clip(text: str, most: int = 60) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
-def number(value: float | None, digits: int = 3, signed: bool = False) -> str:
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters alone."""
+    return text[:1].upper() + text[1:]
+
+
+def uncapitalised(text: str) -> str:
+    return text[:1].lower() + text[1:]
+
+
+def number(value: float | None, digits: int = DIGITS, signed: bool = False) -> str:
     """With separators, to `digits` significant digits."""
     if value is None or not math.isfinite(value):
         return NO_VALUE
     if not value:
         return "0"
-    mantissa, power = f"{abs(value):.{digits - 1}e}".split("e")
-    if -8 < int(power) < 15:
-        text = f"{float(f'{mantissa}e{power}'):,.{max(digits - 1 - int(power), 0)}f}"
+    rounded = f"{abs(value):.{digits - 1}e}"
+    mantissa, exponent = rounded.split("e")
+    power = int(exponent)
+    if SMALLEST_PLAIN_POWER <= power <= LARGEST_PLAIN_POWER:
+        decimals = max(digits - 1 - power, 0)
+        text = f"{float(rounded):,.{decimals}f}"
     else:
-        text = f"{mantissa[:4]} × 10{str(int(power)).translate(_SUPERSCRIPTS)}"
-    return ("−" if value < 0 else "+" * signed) + text
+        text = f"{mantissa[: DIGITS + 1]} × 10{str(power).translate(_SUPERSCRIPTS)}"
+    if value < 0:
+        return MINUS + text
+    return f"+{text}" if signed else text
 
 
 def trimmed(value: float | None, digits: int = 4) -> str:
     """Without trailing zeros: a setting, or an axis label."""
-    return re.sub(r"\.0+(?!\d)|(\.\d*?[1-9])0+(?!\d)", r"\1", number(value, digits))
+    return _TRAILING_ZEROS.sub(r"\1", number(value, digits))
 
 
 def count(value: int) -> str:
@@ -45,9 +76,13 @@ def count(value: int) -> str:
 
 def cell(value: float | str | None, is_year: bool = False) -> str:
     """A value from the table. Its whole part is never rounded."""
-    if value is None or isinstance(value, str):
-        return NO_VALUE if value is None else clip(value, 40)
-    text = trimmed(value, max(4, len(f"{abs(value):.0f}")) if abs(value) < 1e15 else 3)
+    if value is None:
+        return NO_VALUE
+    if isinstance(value, str):
+        return clip(value, 40)
+    is_plain = abs(value) < 10 ** (LARGEST_PLAIN_POWER + 1)
+    whole_digits = len(f"{abs(value):.0f}")
+    text = trimmed(value, max(DIGITS + 1, whole_digits) if is_plain else DIGITS)
     return text.replace(",", "") if is_year else text
 
 
@@ -55,30 +90,32 @@ def percent(share: float | None, decimals: int | None = None) -> str:
     """A share that is neither none nor all is never rounded to either."""
     if share is None or not math.isfinite(share):
         return NO_VALUE
-    if abs(share) >= 10:
-        return number(100 * share) + "%"
-    decimals = int(0 < abs(share) < 0.095) if decimals is None else decimals
+    percentage = 100 * share
+    if abs(share) >= LARGE_RATIO:
+        return number(percentage) + "%"
+    if decimals is None:
+        decimals = 1 if 0 < abs(share) < SMALL_SHARE else 0
     step = 10.0**-decimals
-    if 0 < abs(share) * 100 < step / 2:
+    if 0 < abs(percentage) < step / 2:
         return f"under {step:g}%"
-    if 0 < 100 - share * 100 <= step / 2:
+    if 0 < 100 - percentage <= step / 2:
         return f"over {100 - step:g}%"
-    return f"{100 * share:.{decimals}f}%".replace("-", "−")
+    return f"{percentage:.{decimals}f}%".replace("-", MINUS)
 
 
 def ratio(value: float | None) -> str:
-    if value is None or not math.isfinite(value):
-        return NO_VALUE
-    decimals = 4 if 0.9995 <= value < 0.99995 else 3
-    return number(value) if abs(value) >= 10 else f"{value:z.{decimals}f}".replace("-", "−")
+    if value is None or not math.isfinite(value) or abs(value) >= LARGE_RATIO:
+        return number(value)
+    decimals = DIGITS + 1 if NEARLY_ONE[0] <= value < NEARLY_ONE[1] else DIGITS
+    return f"{value:z.{decimals}f}".replace("-", MINUS)
 
 
 def with_unit(text: str, unit: str | None) -> str:
     if not unit or text == NO_VALUE:
         return text
     if _LEADING_UNIT.fullmatch(unit):
-        return re.sub(r"^[−+]?", lambda sign: sign[0] + unit, text)
-    return text + ("" if unit == "%" else "\u00a0") + unit
+        return re.sub(f"^[{MINUS}+]?", lambda sign: sign[0] + unit, text)
+    return text + unit if unit == "%" else text + NO_BREAK_SPACE + unit
 
 
 def difference(value: float | None, unit: str | None, signed: bool = False) -> str:
@@ -89,26 +126,47 @@ def difference(value: float | None, unit: str | None, signed: bool = False) -> s
 def digits_to_tell(low: float, high: float) -> int:
     """Significant digits that tell values in this range apart, however far from zero it lies."""
     size = max(abs(low), abs(high))
-    return 3 + int(math.log10(size / (high - low))) if high - low > size * 1e-12 and size > high - low else 3
+    width = high - low
+    if not INDISTINGUISHABLE * size < width < size:
+        return DIGITS
+    return DIGITS + int(math.log10(size / width))
 
 
-def short(value: float, digits: int = 3) -> str:
+def short(value: float, digits: int = DIGITS) -> str:
     """For an axis."""
-    for size, suffix in ((1e9, "bn"), (1e6, "M"), (1e3, "k")) if digits <= 4 and 1e3 <= abs(value) < 1e12 else ():
-        if abs(value) >= size:
-            return trimmed(value / size, digits) + suffix
-    return trimmed(value, max(digits, 4))
+    if digits <= MOST_DIGITS_WITH_SUFFIX and abs(value) < LARGEST_WITH_SUFFIX:
+        for size, suffix in _SUFFIXES.items():
+            if abs(value) >= size:
+                return trimmed(value / size, digits) + suffix
+    return trimmed(value, max(digits, DIGITS + 1))
+
+
+def day(timestamp: str) -> str:
+    """Of an ISO timestamp."""
+    return timestamp.partition("T")[0]
 
 
 def listed(items: Iterable[str], most: int = 6) -> str:
     texts = list(items)
     if len(texts) > most:
         texts = [*texts[:most], f"{len(texts) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))
+    if len(texts) < 2:
+        return "".join(texts)
+    return f"{', '.join(texts[:-1])} and {texts[-1]}"
+
+
+def name(text: str) -> str:
+    return f"“{clip(text)}”"
 
 
 def names(items: Iterable[str], most: int = 6) -> str:
-    return listed((f"“{clip(item)}”" for item in items), most)
+    return listed(map(name, items), most)
+
+
+def agree(how_many: int | Sized, one: str, several: str) -> str:
+    """The word that goes with a count, or with a list."""
+    size = how_many if isinstance(how_many, int) else len(how_many)
+    return one if size == 1 else several
 
 
 def plural(word: str) -> str:

@@ -1,10 +1,14 @@
-"""Every check has a table on which it fires and one on which it does not."""
+"""Every check has a table on which it fires and one on which it does not, and says what is true of each."""
 
+import re
 from functools import cache
 
 import numpy as np
 import pandas as pd
 import pytest
+from markupsafe import Markup
+from pytest import approx
+from sklearn.model_selection import train_test_split
 
 from reporter.analysis.checks.registry import CHECKS
 from tests.support import analysed, orchard
@@ -25,16 +29,26 @@ def changed(**columns):
     return healthy().assign(**columns)
 
 
+@cache
 def with_one_wild_row():
+    """One training row's harvest is 700 too high."""
     frame = healthy()
-    frame.loc[analysed(frame).residuals.worst_rows[0].row - 1, "harvest"] = 900
-    return frame
+    frame.loc[analysed(frame).residuals.worst_rows[0].row - 1, "harvest"] += 700
+    return analysed(frame)
 
 
+@cache
 def shifted_late():
-    return orchard(N).assign(
-        day=pd.date_range("2020-01-01", periods=N), harvest=lambda rows: rows.harvest + 60 * (rows.index > 500)
-    )
+    """The last 99 of the 120 test rows are 60 higher, beside a mean of about 200."""
+    frame = orchard(N).assign(day=pd.date_range("2020-01-01", periods=N))
+    return analysed(frame.assign(harvest=frame.harvest + 60 * (frame.index > 500)))
+
+
+@cache
+def with_growing_noise():
+    """The noise's standard deviation is a tenth of the harvest above 100."""
+    frame = orchard(3000, noise=0)
+    return analysed(frame.assign(harvest=np.random.default_rng(1).normal(frame.harvest, (frame.harvest - 100) / 10)))
 
 
 def ambiguous_dates():
@@ -42,56 +56,260 @@ def ambiguous_dates():
     return changed(sold=[f"{day:02}/{month:02}/2020" for day, month in random.integers(1, 13, (N, 2))])
 
 
+# The mean size of normal noise, in standard deviations.
+MEAN_SIZE = np.sqrt(2 / np.pi)
+CLEAN = orchard(3000, noise=0).harvest.sort_values()
+COPIED = pd.concat([healthy(), healthy()[:100]])
+
+# A report, its message with {} for each figure that is not exact, those figures, and how its remedy starts.
 FIRING = {
-    "leak": lambda: analysed(changed(tax=lambda rows: rows.harvest / 5)),
-    "baseline": lambda: analysed(changed(harvest=100 + noise(10))),
-    "repeated_entities": lambda: analysed(changed(patient=np.arange(N) % 40), split={"method": "stable"}),
-    "dominant_column": lambda: analysed(changed(forecast=lambda rows: rows.harvest + noise(3))),
-    "time_drift": lambda: analysed(
-        changed(harvest=lambda rows: rows.harvest + 80 * (rows.sold > "2021-07-20")),
-        models={"names": ["xgboost"], "xgboost": {"max_depth": [3]}},
+    "leak": (
+        lambda: analysed(changed(tax=lambda rows: rows.harvest / 5)),
+        "“tax” is “harvest” on another scale. That gives the answer away (a “leak”), so it was left out.",
+        [],
+        "Check that the other inputs",
     ),
-    "guessed_reading": lambda: analysed(ambiguous_dates()),
-    "copies": lambda: analysed(pd.concat([healthy(), healthy()[:100]]), split={"method": "random"}),
-    "few_rows": lambda: analysed(orchard(60)),
-    "lucky_test": lambda: analysed(with_one_wild_row()),
-    "capped_target": lambda: analysed(changed(harvest=lambda rows: rows.harvest.clip(upper=250))),
-    "range_coverage": lambda: analysed(shifted_late()),
-    "total_bias": lambda: analysed(shifted_late()),
-    "segment_bias": lambda: analysed(changed(harvest=lambda rows: rows.harvest + (rows.water - 20) ** 2 / 4)),
-    "concentrated_error": lambda: analysed(with_one_wild_row()),
-    "unstable_folds": lambda: analysed(with_one_wild_row()),
-    "overfitting": lambda: analysed(orchard(N, noise=25), models={"names": ["tree"], "tree_sizes": [2]}),
-    "grid_edge": lambda: analysed(healthy(), models={"names": ["ridge"], "alphas": [100, 1000]}),
+    "baseline": (
+        lambda: analysed(changed(harvest=100 + noise(10))),
+        "No model is reliably better than guessing the same number every time.",
+        [],
+        "Do not use this model",
+    ),
+    "repeated_entities": (
+        lambda: analysed(changed(patient=np.arange(N) % 40), split={"method": "stable"}),
+        "“patient” repeats, and 120 test rows share its value with rows that the model learned from. "
+        "Errors on new ones may be much larger.",
+        [],
+        "Build again with a split by group",
+    ),
+    "dominant_column": (
+        lambda: analysed(changed(forecast=lambda rows: rows.harvest + noise(8))),
+        "“forecast” is very nearly the answer already, accounting for {}% of the variation in “harvest”.",
+        [approx(100 * healthy().harvest.corr(healthy().harvest + noise(8)) ** 2, abs=1)],
+        "The model is only of use",
+    ),
+    "time_drift": (
+        lambda: analysed(
+            changed(harvest=lambda rows: rows.harvest + 80 * (rows.sold > "2021-07-20")),
+            models={"names": ["xgboost"], "xgboost": {"max_depth": [3]}},
+        ),
+        "The future is harder to predict: fitted only on earlier rows, by “sold”, the model misses the latest ones "
+        "by {} on average, against {} when the dates are mixed.",
+        [approx(80, rel=0.1), approx(8, abs=4)],
+        "Expect the larger error",
+    ),
+    "guessed_reading": (
+        lambda: analysed(ambiguous_dates()),
+        "In “sold”, the dates do not settle whether the day or the month comes first, and were read month first.",
+        [],
+        "Check this against the file",
+    ),
+    "copies": (
+        lambda: analysed(COPIED, split={"method": "random"}),
+        "100 of the rows repeat the inputs of another, and this split can test the model on a copy of what it learned "
+        "({} among the test rows). That flatters it.",
+        [len(pd.merge(*train_test_split(COPIED, test_size=0.2, random_state=0)))],
+        "Remove the copies",
+    ),
+    "few_rows": (
+        lambda: analysed(orchard(60)),
+        "The model learned from only 48 rows, so every figure is rough. Only 12 distinct rows were kept aside, too few "
+        "to judge by; there the model missed by {} on average. The headline comes from trials on the other rows, and "
+        "may be hopeful.",
+        [approx(5 * MEAN_SIZE, rel=0.4)],
+        "Confirm the result",
+    ),
+    "lucky_test": (
+        with_one_wild_row,
+        "The rows kept aside were easier than the rest: counting large misses more heavily, the error in trials on "
+        "the others was {} times as large.",
+        [approx(3, abs=1)],  # one fold of 96 rows has an RMSE of 700 / √96, and the rest about 7
+        "Expect larger misses",
+    ),
+    "capped_target": (
+        lambda: analysed(changed(harvest=lambda rows: rows.harvest.clip(upper=250))),
+        "{} of the 600 rows have exactly the highest value, 250, so “harvest” looks capped there.",
+        [(healthy().harvest >= 250).sum()],
+        "Do not trust estimates near or above",
+    ),
+    "range_coverage": (
+        shifted_late,
+        "The ranges given with the estimates should hold 90% of the true values, and held only {}% on the test rows.",
+        [approx(90 * 21 / 120, abs=3)],
+        "Allow more room",
+    ),
+    "total_bias": (
+        shifted_late,
+        "Added up, the estimates come to {}% less than the true total.",
+        [approx(20, abs=1)],
+        "Do not add estimates up",
+    ),
+    "segment_bias": (
+        lambda: analysed(changed(harvest=lambda rows: rows.harvest + (rows.water - 20) ** 2 / 4)),
+        "Where “water” is {} to {}, estimates run {} too low on average.",
+        # Over its top fifth the parabola's mean is 65, and a line through it gives 33.
+        [approx(32, abs=1), approx(40, abs=1), approx(32, rel=0.25)],
+        "Allow for that",
+    ),
+    "concentrated_error": (
+        with_one_wild_row,
+        "The model can miss badly: in earlier trials, one row was estimated {} too low. "
+        "That miss alone causes {}% of the squared error.",
+        [approx(700, abs=25), approx(96, abs=2)],
+        "Have a person check",
+    ),
+    "unstable_folds": (
+        with_one_wild_row,
+        "The error depends on which rows are tested: in the worst of 5 trials it was {} times the usual.",
+        [approx(10, abs=2)],
+        "Plan for the worse case",
+    ),
+    "growing_errors": (
+        with_growing_noise,
+        "Errors grow with the estimate: {} on average for the lowest tenth of estimates, and {} for the highest "
+        "(from {}).",
+        [
+            approx(MEAN_SIZE * (CLEAN[:300].mean() - 100) / 10, rel=0.3),
+            approx(MEAN_SIZE * (CLEAN[-300:].mean() - 100) / 10, rel=0.3),
+            approx(CLEAN.quantile(0.9), rel=0.03),
+        ],
+        "Allow a wider margin",
+    ),
+    "overfitting": (
+        lambda: analysed(orchard(N, noise=25), models={"names": ["tree"], "tree_sizes": [2]}),
+        "RMSE is 0 on the rows that the model was fitted to, and {} on the same rows out of fold. "
+        "It has partly memorised its training rows.",
+        [approx(25 * np.sqrt(2), rel=0.15)],  # a neighbour's noise, and the row's own
+        "Quote only the test",
+    ),
+    "grid_edge": (
+        lambda: analysed(healthy(), models={"names": ["ridge"], "alphas": [100, 1000]}),
+        "Ridge did best at the lowest alpha tried, 100, and was still improving there.",
+        [],
+        "Widen that grid",
+    ),
+}
+RMSE, MAE = approx(5, rel=0.15), approx(5 * MEAN_SIZE, rel=0.35)
+PASSING = {
+    "leak": ("No column, and no sum or product of up to three, reproduces the target.", []),
+    "baseline": (
+        "By RMSE, the model's error is {}% smaller than a guess's, which is more than luck explains.",
+        [approx(100 * (1 - 5 / CLEAN.std()), abs=2)],
+    ),
+    "repeated_entities": ("All rows with the same “patient” stay on one side of every split.", []),
+    "dominant_column": ("No single column that was kept nearly gives the target.", []),
+    "time_drift": (
+        "Fitted only on earlier rows, by “sold”, the model misses the latest ones by {} on average, "
+        "against {} when the dates are mixed.",
+        [MAE, MAE],
+    ),
+    "guessed_reading": ("No date or number that was used could be read in two ways.", []),
+    "copies": ("No two rows have the same inputs.", []),
+    "few_rows": ("720 training rows and 180 test rows are enough for a usable estimate.", []),
+    "lucky_test": (
+        "RMSE is {} on the test rows and {} in the folds, so the test rows were not unusually easy.",
+        [RMSE, RMSE],
+    ),
+    "capped_target": ("Rows do not pile up at the highest value, nor at a lowest one other than zero.", []),
+    "range_coverage": (
+        "The ranges given with the estimates should hold 90% of the true values, and held {}% on the test rows.",
+        [approx(90, abs=5)],
+    ),
+    "total_bias": ("The test estimates add up to over {}% of the observed total.", [99.9]),
+    "segment_bias": ("No band of the estimate, or of the main inputs, has a bias that is both clear and large.", []),
+    "concentrated_error": ("The two worst rows cause {}% of the squared error.", [approx(2.5, abs=1)]),
+    "unstable_folds": ("The worst fold's RMSE is {}, against {} in the middle one.", [RMSE, RMSE]),
+    "growing_errors": (
+        "Estimates miss by {} on average for the lowest tenth, and {} for the highest (from {}).",
+        [MAE, MAE, approx(CLEAN.quantile(0.9), rel=0.03)],
+    ),
+    "overfitting": (
+        "RMSE is {} on the rows that the model was fitted to, and {} on the same rows out of fold.",
+        [RMSE, RMSE],
+    ),
+    "grid_edge": ("Neither ridge nor the chosen model was still improving much at the edge of its grid.", []),
+    "failed_model": ("Every model ran on every fold.", []),
 }
 
 
+def figures_in(message, expected):
+    match = re.fullmatch(re.escape(expected).replace(r"\{\}", r"(\d+(?:\.\d+)?)"), message)
+    assert match, message
+    return [float(figure) for figure in match.groups()]
+
+
+def page_one(report):
+    return Markup(report.html.split("<main>")[1].split("<nav")[0]).striptags()
+
+
 @cache
-def healthy_statuses():
-    return {
-        check.code: check.status
-        for check in analysed(healthy().assign(patient=np.arange(N) % 200), models={"names": ["ridge"]}).checks
-    }
+def healthy_lines():
+    """By code, the status and the reason as the Checks section shows them."""
+    sold = pd.Timestamp("2020-01-01") + pd.to_timedelta(np.random.default_rng(2).integers(0, 700, 900), "D")
+    report = analysed(orchard(900).assign(patient=np.arange(900) % 300, sold=sold), models={"names": ["ridge"]})
+    table = report.html.split('id="checks"')[1].split("</table>")[0]
+    lines = [[Markup(cell).striptags() for cell in re.findall(r"<td.*?</td>", row)] for row in table.split("<tr>")[2:]]
+    return {check.code: line[1:] for check, line in zip(report.checks, lines, strict=True)}
 
 
 def test_no_check_is_untested():
     # A failed model needs a fault to be planted, which tests/models/test_selection.py does.
-    assert {check.code for check in CHECKS} == {*FIRING, "failed_model"}
+    assert {check.code for check in CHECKS} == {*FIRING, "failed_model"} == set(PASSING)
 
 
 @pytest.mark.parametrize("code", FIRING)
 def test_it_fires(code):
-    report = FIRING[code]()
+    make, message, figures, remedy = FIRING[code]
+    report = make()
     finding = next(finding for finding in report.findings if finding.code == code)
-    assert finding.message.endswith(".")
-    assert finding.remedy in " ".join(report.html.split())
+    assert figures_in(finding.message, message) == figures
+    assert finding.remedy.startswith(remedy)
+    assert f"{finding.message} {finding.remedy}" in Markup(report.html.split('id="checks"')[1]).striptags()
 
 
-@pytest.mark.parametrize("code", [check.code for check in CHECKS])
+@pytest.mark.parametrize("code", PASSING)
 def test_it_passes(code):
-    assert healthy_statuses()[code] == "passed"
+    status, message = healthy_lines()[code]
+    expected, figures = PASSING[code]
+    assert (status, figures_in(message, expected)) == ("Passed", figures)
 
 
 def test_not_applicable_differs_from_passed():
     statuses = {check.code: check.status for check in analysed(orchard()).checks}
-    assert statuses["time_drift"] == statuses["repeated_entities"] == "not_applicable"
+    assert statuses["time_drift"] == statuses["repeated_entities"] == statuses["growing_errors"] == "not_applicable"
+
+
+def test_every_caution_on_page_one_is_a_finding():
+    report = with_growing_noise()
+    (finding,) = report.findings
+    assert f"Take care {finding.message} {finding.remedy}" in page_one(report)
+    assert report.html.split("<nav")[0].count("<li>") == report.verdict.count("Take care") == 1
+    assert "The checks found 1 reason for caution." in report.html
+
+
+def test_without_findings_page_one_has_no_cautions(default_report):
+    assert default_report.findings == []
+    assert "Take care" not in page_one(default_report) + default_report.verdict
+    assert "Do not rely on it for very different rows" in page_one(default_report)
+
+
+def test_page_one_leaves_out_what_another_finding_says_better():
+    messages = {finding.code: finding.message for finding in with_one_wild_row().findings}
+    assert messages["concentrated_error"] in with_one_wild_row().verdict
+    assert messages["unstable_folds"] not in with_one_wild_row().verdict
+
+
+def test_page_one_leaves_out_what_concerns_only_the_analyst_or_a_model_of_no_use():
+    frame = changed(harvest=100 + noise(10))
+    frame.loc[analysed(frame).residuals.worst_rows[0].row - 1, "harvest"] = 900
+    useless, overfitted = analysed(frame), FIRING["overfitting"][0]()
+    assert "concentrated_error" in [finding.code for finding in useless.findings]
+    assert useless.verdict.count("Take care") == 1
+    assert "memorised" not in overfitted.verdict
+
+
+def test_leaks_that_were_left_out_share_one_caution():
+    report = analysed(changed(tax=lambda rows: rows.harvest / 5, loss=lambda rows: -rows.harvest))
+    assert [finding.columns for finding in report.findings if finding.code == "leak"] == [["tax"], ["loss"]]
+    assert report.verdict.count("leak") == 1
+    assert "Take care: “tax” and “loss” give the answer away (a “leak”), so they were left out." in report.verdict

@@ -17,6 +17,10 @@ class ConcentrationFacts(Part):
     """Of the worst row."""
 
     @property
+    def miss(self) -> float:
+        return abs(self.error)
+
+    @property
     def is_too_high(self) -> bool:
         return self.error > 0
 

@@ -24,6 +24,10 @@ class BiasFacts(Segment):
     """For a band of the estimates that has no other beyond it."""
 
     @property
+    def size(self) -> float:
+        return abs(self.bias)
+
+    @property
     def is_too_high(self) -> bool:
         return self.bias > 0
 

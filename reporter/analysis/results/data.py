@@ -1,7 +1,7 @@
 """The table, the target, the columns, the split and the features."""
 
 from reporter.analysis.results.part import Cell, Part, Real
-from reporter.study.schema import TargetKind
+from reporter.study.schema import FEATURE_ROLES, TargetKind
 
 
 class Histogram(Part):
@@ -68,6 +68,10 @@ class ColumnResult(Part):
     levels: dict[str, int] = {}
     """The commonest, with their counts."""
     bars: list[int] = []
+
+    @property
+    def is_used(self) -> bool:
+        return self.role in FEATURE_ROLES
 
 
 class SplitResult(Part):

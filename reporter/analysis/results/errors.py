@@ -26,6 +26,9 @@ class Signs(Part):
     within: dict[str, Real] | None
     """By percentage, the share of the estimates that are off by no more."""
 
+    def share_of(self, count: int) -> float:
+        return count / self.rows
+
 
 class SignedErrors(Part):
     train: Signs
@@ -47,6 +50,10 @@ class Segment(Part):
     mae: Real
     coverage: float | None
     range_width: Real
+
+    @property
+    def bias_exceeds_margin(self) -> bool:
+        return bool(self.bias_margin and abs(self.bias) > self.bias_margin)
 
 
 class Residuals(Part):

@@ -1,0 +1,56 @@
+"""What drives the estimate."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from reporter.analysis.results.root import Results
+from reporter.analysis.results.selected import Effect, Importance
+from reporter.analysis.summary.shared import Bar, make_bars
+
+MOST_BARS = 12
+# An effect rises or falls if the change from end to end is this share of its whole span.
+STEADY_SHARE = 0.8
+
+EffectShape = Literal["levels", "rises", "falls", "wavers"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class EffectSummary:
+    effect: Effect
+    shape: EffectShape
+    size: float
+    """From end to end where it rises or falls, and otherwise from lowest to highest."""
+    bars: list[Bar]
+    """For levels: the last first, each measured from the lowest."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class DriversSummary:
+    leader: Importance | None
+    """None if shuffling no column made the error larger."""
+    bars: list[Bar]
+    measured_all: bool
+    effects: list[EffectSummary]
+
+
+def summarise_drivers(results: Results) -> DriversSummary:
+    drivers = results.drivers
+    helpful = [one for one in drivers.importance if one.increase > 0]
+    return DriversSummary(
+        leader=helpful[0] if helpful else None,
+        bars=make_bars([(one.column, one.increase) for one in helpful[:MOST_BARS]]),
+        measured_all=drivers.columns_measured >= sum(column.is_used for column in results.columns),
+        effects=[_effect(effect) for effect in drivers.effects],
+    )
+
+
+def _effect(effect: Effect) -> EffectSummary:
+    lowest = min(effect.predictions)
+    span = max(effect.predictions) - lowest
+    if isinstance(effect.values[0], str):
+        by_level = list(zip(map(str, effect.values), effect.predictions, strict=True))
+        return EffectSummary(effect=effect, shape="levels", size=span, bars=make_bars(by_level[::-1], start=lowest))
+    change = effect.predictions[-1] - effect.predictions[0]
+    if abs(change) > STEADY_SHARE * span:
+        return EffectSummary(effect=effect, shape="rises" if change > 0 else "falls", size=abs(change), bars=[])
+    return EffectSummary(effect=effect, shape="wavers", size=span, bars=[])

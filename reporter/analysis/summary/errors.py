@@ -1,0 +1,43 @@
+"""Signed errors."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from reporter.analysis.results.errors import Segment, Signs
+from reporter.analysis.results.root import Results
+from reporter.analysis.sections.amounts.signs import signs_on
+
+# Errors have a trend if those in the third of the bands at one end are this many times those at the other.
+TREND_RATIO = 1.4
+
+SizeTrend = Literal["larger_at_high", "larger_at_low", "none"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ErrorsSummary:
+    headline: Signs
+    sets: list[Signs]
+    """Training, out of fold, and test if there is one."""
+    why_no_percentages: str | None
+    trend: SizeTrend
+    largest_bias: float
+
+
+def summarise_errors(results: Results) -> ErrorsSummary:
+    signed, residuals = results.signed_errors, results.residuals
+    return ErrorsSummary(
+        headline=signs_on(signed, results.selected.headline.source),
+        sets=[signs for signs in (signed.train, signed.cv, signed.test) if signs],
+        why_no_percentages=None if signed.cv.within else results.metrics.all["mape"].undefined,
+        trend=_trend(residuals.headline_by_prediction),
+        largest_bias=max(abs(band.bias) for band in residuals.by_prediction),
+    )
+
+
+def _trend(bands: list[Segment]) -> SizeTrend:
+    third = max(len(bands) // 3, 1)
+    at_low = sum(band.mae for band in bands[:third])
+    at_high = sum(band.mae for band in bands[-third:])
+    if at_high > TREND_RATIO * at_low:
+        return "larger_at_high"
+    return "larger_at_low" if at_low > TREND_RATIO * at_high else "none"

@@ -1,0 +1,51 @@
+"""What to call each model and its setting, as its catalogue entry says."""
+
+from dataclasses import dataclass
+
+from reporter.analysis.results.models import Member
+from reporter.analysis.results.root import Results
+from reporter.models.catalogue import BLEND, BLEND_SUBJECT, BLEND_TERM, CATALOGUE
+from reporter.models.entry import ModelEntry, Parameters, SettingWords, Term
+
+
+@dataclass(frozen=True)
+class NamedSetting:
+    words: SettingWords
+    parameters: Parameters
+    """The values for the names in braces."""
+    adds_log: bool = False
+    """Whether the target's log must be mentioned, since the model's label does not say it."""
+
+
+class ModelNames:
+    """A user's own estimator has no entry, and goes by its label and its class."""
+
+    def __init__(self, results: Results) -> None:
+        self._results = results
+        self.entries: dict[str, ModelEntry] = {
+            entry.name: entry for entry in CATALOGUE if entry.task == results.target.kind
+        }
+
+    def subject(self, model: str) -> str:
+        if model == BLEND:
+            return BLEND_SUBJECT
+        entry = self.entries.get(model)
+        return (entry.subject or entry.label) if entry else model
+
+    def parameter_label(self, model: str, parameter: str) -> str:
+        return self.entries[model].label_of(parameter)
+
+    def setting(self, member: Member) -> NamedSetting:
+        entry = self.entries.get(member.model)
+        is_log = member.scale != "raw"
+        if entry is None:
+            return NamedSetting(SettingWords(), {}, adds_log=is_log)
+        words = entry.words_for(member.parameters, self._results.split.tuning_rows)
+        return NamedSetting(words, member.parameters, adds_log=is_log and entry.scales != "log")
+
+    @property
+    def terms(self) -> list[Term]:
+        """For the glossary, of the models in this report."""
+        entries = [entry for name, entry in self.entries.items() if name in self._results.models]
+        terms = list(dict.fromkeys(entry.term for entry in entries if entry.term))
+        return [*terms, BLEND_TERM] if BLEND in self._results.models else terms

@@ -1,0 +1,61 @@
+"""One summary for each part of the report."""
+
+from dataclasses import dataclass
+
+from reporter.analysis.results.root import Results
+from reporter.analysis.summary.changes import ChangesSummary, summarise_changes
+from reporter.analysis.summary.checks import ChecksSummary, summarise_checks
+from reporter.analysis.summary.coefficients import CoefficientsSummary, summarise_coefficients
+from reporter.analysis.summary.comparison import ComparisonSummary, summarise_comparison
+from reporter.analysis.summary.data import DataSummary, summarise_data
+from reporter.analysis.summary.decisions import DecisionsSummary, summarise_decisions
+from reporter.analysis.summary.drivers import DriversSummary, summarise_drivers
+from reporter.analysis.summary.errors import ErrorsSummary, summarise_errors
+from reporter.analysis.summary.features import FeaturesSummary, summarise_features
+from reporter.analysis.summary.inventory import InventorySummary, summarise_inventory
+from reporter.analysis.summary.metrics import MetricsSummary, summarise_metrics
+from reporter.analysis.summary.models import ModelNames
+from reporter.analysis.summary.page_one import PageOne, summarise_page_one
+from reporter.analysis.summary.transform import TransformSummary, summarise_transform
+from reporter.analysis.summary.tuning import TuningSummary, summarise_tuning
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    models: ModelNames
+    page_one: PageOne
+    checks: ChecksSummary
+    data: DataSummary
+    inventory: InventorySummary
+    decisions: DecisionsSummary
+    features: FeaturesSummary
+    comparison: ComparisonSummary
+    tuning: TuningSummary
+    coefficients: CoefficientsSummary | None
+    metrics: MetricsSummary
+    errors: ErrorsSummary
+    transform: TransformSummary | None
+    drivers: DriversSummary
+    changes: ChangesSummary | None
+
+
+def summarise(results: Results) -> Summary:
+    models = ModelNames(results)
+    inventory = summarise_inventory(results)
+    return Summary(
+        models=models,
+        page_one=summarise_page_one(results),
+        checks=summarise_checks(results),
+        data=summarise_data(results),
+        inventory=inventory,
+        decisions=summarise_decisions(results, inventory.listed_names),
+        features=summarise_features(results),
+        comparison=summarise_comparison(results, models),
+        tuning=summarise_tuning(results, models),
+        coefficients=summarise_coefficients(results),
+        metrics=summarise_metrics(results),
+        errors=summarise_errors(results),
+        transform=summarise_transform(results),
+        drivers=summarise_drivers(results),
+        changes=summarise_changes(results.changes) if results.changes else None,
+    )

@@ -1,0 +1,28 @@
+"""The report's charts. Each function returns its axes, and its title and alt text are in the templates."""
+
+from reporter.render.charts.canvas import as_uri, style
+from reporter.render.charts.coefficients import coefficient_norm, coefficient_paths
+from reporter.render.charts.comparison import model_comparison, paired_folds
+from reporter.render.charts.errors import bias_by_prediction, error_over_time, predicted_against_observed, residuals
+from reporter.render.charts.tuning import fits_as_curves, fits_as_dots, tuning_curve
+from reporter.render.charts.units import Units
+from reporter.render.charts.values import distribution, effect
+
+__all__ = [
+    "Units",
+    "as_uri",
+    "bias_by_prediction",
+    "coefficient_norm",
+    "coefficient_paths",
+    "distribution",
+    "effect",
+    "error_over_time",
+    "fits_as_curves",
+    "fits_as_dots",
+    "model_comparison",
+    "paired_folds",
+    "predicted_against_observed",
+    "residuals",
+    "style",
+    "tuning_curve",
+]

@@ -1,0 +1,139 @@
+"""The formats that templates may use. Those that take the context know the report's target and metrics."""
+
+import shlex
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from jinja2 import pass_context
+from jinja2.runtime import Context, LoopContext
+from markupsafe import Markup
+from pydantic import JsonValue
+
+from reporter.analysis.results.part import Cell
+from reporter.analysis.results.root import Results
+from reporter.models.entry import Parameters
+from reporter.render import formats
+
+# An error this small beside the target's range is shown as zero.
+ROUNDING = 1e-10
+# Letters on page one from which its type gets smaller, so that it stays one page.
+FULL_PAGE, CROWDED_PAGE = 1700, 2500
+# The title and the target's label stand in large type, where a letter takes this many further letters' room.
+TITLE_WEIGHT, LABEL_WEIGHT = 3, 2
+# The little distribution pictures, in the units of their SVG.
+SPARK_HEIGHT, SPARK_STEP, SPARK_BAR = 17, 5, 4
+
+
+@pass_context
+def error(context: Context, value: float | None, signed: bool = False) -> str:
+    """A difference between two values of the target."""
+    target = _results(context).target
+    is_rounding = value is not None and abs(value) < ROUNDING * (target.maximum - target.minimum)
+    return formats.difference(0 if is_rounding else value, target.unit, signed)
+
+
+@pass_context
+def amount(context: Context, value: float | None) -> str:
+    """A value of the target."""
+    target = _results(context).target
+    digits = formats.digits_to_tell(target.minimum, target.maximum)
+    return formats.with_unit(formats.number(value, digits), target.unit)
+
+
+@pass_context
+def score(context: Context, value: float | None, metric: str | None = None) -> str:
+    """By default, of the primary metric."""
+    metrics = _results(context).metrics
+    unit = metrics.all[metric or metrics.primary].unit
+    if unit == "target":
+        return error(context, value)
+    if unit == "share":
+        return formats.percent(value, decimals=1)
+    return formats.ratio(value) if unit == "ratio" else formats.number(value)
+
+
+@pass_context
+def metric_label(context: Context, metric: str) -> str:
+    return _results(context).metrics.all[metric].label
+
+
+@pass_context
+def cell(context: Context, value: Cell, column: str) -> str:
+    return formats.cell(value, is_year=column in context["summary"].inventory.years)
+
+
+def with_values(phrase: str, parameters: Parameters) -> str:
+    """A model's words for a setting, filled in."""
+    return phrase.format_map({name: formats.trimmed(value) for name, value in parameters.items()})
+
+
+def setting_value(value: JsonValue) -> str:
+    """Of a key in a study."""
+    if value is None:
+        return "not set"
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def separator(loop: LoopContext, end: str = "", last: str = " and") -> str:
+    """What follows this item in a list within a sentence."""
+    if loop.last:
+        return end
+    return last if loop.revindex == 2 else ","
+
+
+def width(fill: float) -> str:
+    return f"{round(100 * fill, 1)}%"
+
+
+def spark_path(counts: Sequence[int]) -> str:
+    """Every bar that has rows is at least one unit high."""
+    bars = []
+    for place, rows in enumerate(counts):
+        if rows:
+            height = round(1 + (SPARK_HEIGHT - 1) * rows / max(counts), 1)
+            bars.append(f"M{SPARK_STEP * place} {SPARK_HEIGHT}h{SPARK_BAR}v-{height}h-{SPARK_BAR}z")
+    return "".join(bars)
+
+
+def density(page: str, title: str, label: str) -> str:
+    letters = len(Markup(page).striptags()) + TITLE_WEIGHT * len(title) + LABEL_WEIGHT * len(label)
+    if letters > CROWDED_PAGE:
+        return "crowded"
+    return "full" if letters > FULL_PAGE else "roomy"
+
+
+def _results(context: Context) -> Results:
+    return context["results"]
+
+
+_ALL: list[Callable[..., Any]] = [
+    formats.agree,
+    formats.capitalised,
+    formats.clip,
+    formats.count,
+    formats.day,
+    formats.difference,
+    formats.listed,
+    formats.name,
+    formats.names,
+    formats.number,
+    formats.percent,
+    formats.ratio,
+    formats.trimmed,
+    formats.uncapitalised,
+    amount,
+    cell,
+    density,
+    error,
+    metric_label,
+    score,
+    separator,
+    setting_value,
+    shlex.quote,
+    spark_path,
+    width,
+    with_values,
+]
+FILTERS = {function.__name__: function for function in _ALL}

@@ -1,0 +1,54 @@
+"""Fills a template. Every value is escaped."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import escape
+
+from reporter.render import theme
+from reporter.render.filters import FILTERS
+from reporter.render.formats import printable
+from reporter.resources import TEMPLATES
+
+Variables = Mapping[str, object]
+
+
+@cache
+def environment() -> Environment:
+    made = Environment(
+        loader=FileSystemLoader(TEMPLATES), autoescape=True, undefined=StrictUndefined, auto_reload=False
+    )
+    made.filters |= FILTERS
+    made.globals["theme"] = theme
+    return made
+
+
+def fill_page(template: str, variables: Variables) -> str:
+    """A whole page, whose template may draw with `charts`."""
+    # Imported late: matplotlib costs half a second and 30 MB, which an analysis without a page need not pay.
+    from reporter.render import charts
+
+    with charts.style():
+        page = environment().get_template(template).render(variables, charts=charts)
+    return _tidy(page)
+
+
+def macros_of(template: str, variables: Variables) -> Any:
+    """An object with the template's macros as its methods."""
+    return environment().get_template(template).make_module(dict(variables))
+
+
+def plain_text(words: str) -> str:
+    """For the terminal and for JSON."""
+    return printable(escape(words).striptags())
+
+
+def _tidy(page: str) -> str:
+    """Without the indents and blank lines that the templates' own layout leaves."""
+    lines = (line.strip() for line in page.split("\n"))
+    joined = " ".join(filter(None, lines))
+    # A space at the end of a full line would make WeasyPrint break that line after its first word.
+    return printable(re.sub(r" ?(</(?:td|p|li)>)", r"\1\n", joined))
