@@ -19,6 +19,10 @@ class SplitPlan:
 
 def plan_split(resolved: Resolved) -> SplitPlan:
     stated = resolved.stated.split
+    if stated.time and resolved.frame[stated.time].dtype.kind not in "fM":
+        raise InputError(
+            f"The split's `time` column {quoted([stated.time])} holds words. Name a column of dates or numbers."
+        )
     dates = resolved.study.with_role("date")
     amounts_and_labels = resolved.study.with_role("numeric", "categorical")
     years = [name for name in amounts_and_labels if is_year(name, resolved.frame[name])]
@@ -30,7 +34,8 @@ def plan_split(resolved: Resolved) -> SplitPlan:
     method = stated.method or _infer_method(bool(stated_groups), series, group)
 
     settings = stated.replacing(method=method, time=time, group=group)
-    _require_columns(settings, resolved)
+    if method in ("time", "group") and not settings.parting_column:
+        raise InputError(f'A split by {method} needs a column. Name it under [split]: {method} = "...".')
     return SplitPlan(settings, _reason(method, series, group))
 
 
@@ -70,14 +75,6 @@ def _infer_method(group_is_stated: bool, series: TimeSeries | None, group: str |
     if series:
         return "time"
     return "group" if group else "stable"
-
-
-def _require_columns(settings: SplitSettings, resolved: Resolved) -> None:
-    method, time = settings.method, settings.time
-    if method in ("time", "group") and not settings.parting_column:
-        raise InputError(f'A split by {method} needs a column. Name it under [split]: {method} = "...".')
-    if time and resolved.frame[time].dtype.kind not in "fM":
-        raise InputError(f"The split's `time` column {quoted([time])} holds words. Name a column of dates or numbers.")
 
 
 def _reason(method: SplitMethod, series: TimeSeries | None, group: str | None) -> str:

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.model_selection import KFold, train_test_split
 
+from reporter import InputError
 from tests.support import decisions, orchard
 
 
@@ -82,6 +83,13 @@ def test_a_regular_series_is_tested_on_later_dates(kind):
     made = decisions(orchard().assign(**SERIES[kind]).sample(frac=1, random_state=0))
     assert made.resolved.study.split.method == "time"
     assert all(train.max() < test.min() for train, test in sides(made, next(iter(SERIES[kind]))))
+
+
+@pytest.mark.parametrize("levels", [3, 40])
+def test_a_time_column_of_words_is_refused(levels):
+    frame = orchard().assign(season=[f"season {chr(65 + row % levels)}" for row in range(400)])
+    with pytest.raises(InputError, match="“season” holds words"):
+        decisions(frame, split={"time": "season"})
 
 
 def test_a_year_and_a_month_make_one_date():
