@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator
 
 from reporter.pipeline import run_pipeline
 from reporter.report import Report
@@ -25,6 +26,7 @@ def analyze(
     study: str | PathLike[str] | Mapping[str, Any] | None = None,
     metric: str | Callable[[np.ndarray, np.ndarray], float] | None = None,
     greater_is_better: bool = False,
+    estimators: Mapping[str, BaseEstimator] | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> Report:
@@ -32,6 +34,7 @@ def analyze(
 
     `study` is a study file, or a dict with the same keys, to apply to `data`. `metric` is a name, or a function of
     the observed and the predicted values, in that order; set `greater_is_better` if it is a score and not an error.
+    `estimators` are scikit-learn estimators, by name, that join the comparison on the same folds.
     """
     request = make_request(
         stated=study if isinstance(study, Mapping | None) else Path(study),
@@ -41,5 +44,7 @@ def analyze(
     )
     if callable(metric):
         request = replace(request, own_metric=OwnMetric(metric, higher_is_better=greater_is_better))
+    if estimators is not None:
+        request = replace(request, own_estimators=estimators)
     with start_workers(jobs, scheduler) as workers:
         return run_pipeline(request, workers)

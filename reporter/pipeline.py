@@ -13,6 +13,7 @@ from reporter.analysis.sections.amounts.shared_rows import stored_errors
 from reporter.features.encoder import Encoder, to_suspects
 from reporter.features.matrix import Rows
 from reporter.models.entrants import check_model_names
+from reporter.models.own import own_entries
 from reporter.models.selection import select
 from reporter.predict.model import ReportModel
 from reporter.predict.ranges import fit_ranges
@@ -51,7 +52,8 @@ def run_pipeline(
     request: Request, workers: Workers, find_previous: Callable[[Resolved], Previous | None] | None = None
 ) -> Report:
     """`find_previous` gives the version to compare with. It is asked before the slow stages, so it may refuse early."""
-    check_model_names(request.study.models)
+    own_models = own_entries(request.own_estimators)
+    check_model_names(request.study.models, own_models)
 
     # table, study, split, screen
     decisions = decide(request)
@@ -70,7 +72,13 @@ def run_pipeline(
 
     # models
     selection = select(
-        task=task, scoring=scoring, rows=rows, split=split, settings=study.models, own_models=(), workers=workers
+        task=task,
+        scoring=scoring,
+        rows=rows,
+        split=split,
+        settings=study.models,
+        own_models=own_models,
+        workers=workers,
     )
 
     # predict

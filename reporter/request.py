@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +12,8 @@ from reporter.study.file import load_study, parse_study, with_path
 from reporter.study.schema import Study
 
 if TYPE_CHECKING:
+    from sklearn.base import BaseEstimator
+
     from reporter.table.read import Source
     from reporter.tasks.scoring import OwnMetric
 
@@ -25,6 +27,7 @@ class Request:
     label: str | None = None
     """A name for this version."""
     own_metric: OwnMetric | None = None
+    own_estimators: Mapping[str, BaseEstimator] = field(default_factory=dict)
 
 
 def is_study(path: Path) -> bool:

@@ -66,7 +66,7 @@ def assemble_results(
         drivers=drivers,
         selected=describe_selected(selection, evaluation, split, ranges, signed),
         changes=None,
-        reproduction=describe_reproduction(study, scoring.primary.name, label),
+        reproduction=describe_reproduction(study, scoring.primary.name, selection.entrants, label),
     )
     if previous is None:
         return results

@@ -20,7 +20,7 @@ BLEND_LABEL, BLEND_SUBJECT = "Blend", "The blend"
 BLEND_TERM = Term("Blend", "A weighted average of several models' estimates.")
 
 _TEXTBOOK_RIDGE = Learner(inputs=LinearInputs, path=RidgePath, textbook=True)
-_ALPHA = TunedParameter(name="alpha", label="alpha")
+_ALPHA = TunedParameter(name="alpha", label="alpha", set_by_study=True)
 _RIDGE_TERM = Term(
     "Ridge, alpha",
     "A weighted sum of the inputs, with its weights held back by a penalty of strength alpha. "
@@ -92,7 +92,11 @@ CATALOGUE = [
         learner=Learner(inputs=PlainTreeInputs, path=TreePath),
         grid=grids.tree_sizes,
         tuned=TunedParameter(
-            name="min_samples_split", label="node size", axis="Fewest rows in a node that is split", lowest=_UNPRUNED
+            name="min_samples_split",
+            label="node size",
+            axis="Fewest rows in a node that is split",
+            lowest=_UNPRUNED,
+            set_by_study=True,
         ),
         untuned={"min_samples_split": _UNPRUNED},
         subject="A single tree",
@@ -115,7 +119,7 @@ CATALOGUE = [
         label="Kernel ridge",
         learner=Learner(inputs=TamedInputs, path=KernelPath),
         grid=grids.kernel_alphas,
-        tuned=_ALPHA,
+        tuned=TunedParameter(name="alpha", label="alpha"),
         blends=True,
         scales_up=False,
         chart=None,
@@ -126,7 +130,7 @@ CATALOGUE = [
         label="XGBoost",
         learner=Learner(inputs=TreeInputs, path=BoostingPath),
         grid=grids.boosting_grid,
-        tuned=TunedParameter(name="n_estimators", label="tree count", axis="Trees"),
+        tuned=TunedParameter(name="n_estimators", label="tree count", axis="Trees", set_by_study=True),
         blends=True,
         gains_from_rows=True,
         parameter_labels={

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from reporter.errors import InputError, quoted, suggest
 from reporter.models.catalogue import BLEND, CATALOGUE
 from reporter.models.entry import ModelEntry, Problem
+from reporter.models.own import check_own_suit
 from reporter.models.setting import Setting
-from reporter.study.schema import ModelSettings, TargetKind
-from reporter.tasks.task import ScaleChoices
+from reporter.study.schema import ModelSettings
+from reporter.tasks.task import ScaleChoices, Task
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Entrants:
         return self.entries[setting.model].fit_key(setting)
 
 
-def check_model_names(settings: ModelSettings, own: Sequence[ModelEntry] = ()) -> None:
+def check_model_names(settings: ModelSettings, own: Sequence[ModelEntry]) -> None:
     """Needs no table, so a slip is refused before any is read."""
     known = [*(entry.name for entry in (*CATALOGUE, *own)), BLEND]
     for name in settings.names:
@@ -35,21 +36,22 @@ def check_model_names(settings: ModelSettings, own: Sequence[ModelEntry] = ()) -
         raise InputError("A blend needs models to blend. List them in `names` too, or leave `names` out.")
 
 
-def enter_models(kind: TargetKind, problem: Problem, scales: ScaleChoices, own: Sequence[ModelEntry]) -> Entrants:
+def enter_models(task: Task, problem: Problem, scales: ScaleChoices, own: Sequence[ModelEntry]) -> Entrants:
     """The simple rules always enter, since every verdict is measured against them. So do the user's own models."""
+    check_own_suit(task, own)
     named = problem.settings.names
-    for_task = [entry for entry in CATALOGUE if entry.task == kind]
+    for_task = [entry for entry in CATALOGUE if entry.task == task.kind]
     wanted = [entry for entry in for_task if not named or entry.name in named or entry.is_simple_rule]
     entries = {entry.name: entry for entry in (*wanted, *own)}
     grids, skipped = {}, {}
     for name, entry in entries.items():
-        own_scales = scales.by_policy[entry.scales]
-        if not own_scales:
+        scale_names = scales.by_policy[entry.scales]
+        if not scale_names:
             skipped[name] = str(scales.why_none)
         elif problem.is_sampled and not entry.scales_up and not named:
             skipped[name] = "too_large"
         else:
             grids[name] = [
-                entry.setting(scale, parameters) for scale in own_scales for parameters in entry.grid(problem)
+                entry.setting(scale, parameters) for scale in scale_names for parameters in entry.grid(problem)
             ]
     return Entrants(entries=entries, grids=grids, skipped=skipped, wants_blend=not named or BLEND in named)

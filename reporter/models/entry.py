@@ -33,6 +33,8 @@ class TunedParameter:
     """For its chart, if not the label."""
     lowest: float | None = None
     """No grid can go lower, so this value is no edge."""
+    set_by_study: bool = False
+    """Whether a study can widen its grid."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,6 +77,8 @@ class ModelEntry:
     # Traits
     is_simple_rule: bool = False
     """It always runs and never blends. If it wins, no model is of use."""
+    is_own: bool = False
+    """Whether a user passed it in from Python."""
     blends: bool = False
     scales_up: bool = True
     """Whether it is worth its time, by default, on a table large enough to be sampled."""

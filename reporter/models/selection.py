@@ -82,14 +82,14 @@ def select(
     problem = Problem(
         settings=settings, rows=len(split.tuning), features=len(rows.features), is_sampled=split.is_sampled
     )
-    entrants = enter_models(task.kind, problem, scales, own_models)
+    entrants = enter_models(task, problem, scales, own_models)
 
     workers.progress(f"Comparing models on {len(split.tuning):,} training rows in {len(split.folds)} folds")
     search = Search(Validation(task, scoring, rows.take(split.tuning), split.folds), workers)
     untuned = _untuned_settings(entrants)
     _tune(search, entrants, also=list(untuned.values()))
     tried = {name: search.tried(grid) for name, grid in entrants.grids.items()}
-    candidates = {name: _single(search, search.best(own)) for name, own in tried.items() if own}
+    candidates = {name: _single(search, search.best(grid)) for name, grid in tried.items() if grid}
 
     eligible = _eligible(candidates, scales.required)
     leader = min(eligible, key=lambda name: candidates[name].loss)
@@ -115,7 +115,7 @@ def select(
         search=search,
         candidates=candidates,
         untuned={name: _single(search, setting) for name, setting in untuned.items() if setting in search.trials},
-        failed={name: search.failures[entrants.grids[name][0]] for name, own in tried.items() if not own},
+        failed={name: search.failures[entrants.grids[name][0]] for name, grid in tried.items() if not grid},
         skipped=skipped,
         chosen_name=chosen_name,
         final=final,

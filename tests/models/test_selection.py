@@ -1,13 +1,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import LinearRegression
 
 from reporter import InputError
 from reporter.features.matrix import Feature, Rows
 from reporter.features.trees import TreeInputs
 from reporter.models.blend import blend_weights
 from reporter.models.paths import boosting
-from reporter.split import partition
 from reporter.tasks.amounts.metrics import METRICS
 from tests.support import analysed, decisions, orchard
 
@@ -95,7 +95,8 @@ def test_a_failed_model_is_shown_and_never_ranked(monkeypatch):
     report = analysed(orchard(), models=FAST)
     assert report.models["xgboost"].status == "failed"
     assert "xgboost" not in report.comparison.ranking
-    assert "failed_model" in [finding.code for finding in report.findings]
+    (finding,) = (finding for finding in report.findings if finding.code == "failed_model")
+    assert finding.message == "XGBoost failed and was not ranked. ValueError: out of trees"
     assert "out of trees" in report.html
 
 
@@ -144,14 +145,45 @@ def test_ranges_hold_nine_in_ten_and_widen_with_the_errors():
     assert bands[-1].range_width > 2.5 * bands[0].range_width
 
 
-def test_a_large_table_is_tuned_on_a_sample_that_the_report_states(monkeypatch):
-    for name, rows in {"LARGEST_UNSAMPLED": 2000, "SAMPLE_ROWS": 600, "RESERVE_ROWS": 1000}.items():
-        monkeypatch.setattr(partition, name, rows)
+def test_a_large_table_is_tuned_on_a_sample_that_the_report_states(small_samples):
     report = analysed(orchard(6000), models={})
     assert (report.split.train_rows, report.split.tuning_rows, report.split.reserve_rows) == (4800, 600, 1000)
     assert report.selected.test["rmse"] == pytest.approx(5, rel=0.06)
     assert 0.87 <= report.selected.interval.coverage <= 0.93
     assert "a sample of 600 training rows" in report.html
+
+
+PARTED = {
+    "time": {"unit": pd.date_range("2020-01-01", periods=600).repeat(10)},
+    "group": {"unit": np.arange(6000) % 300},
+}
+
+
+@pytest.mark.parametrize("method", PARTED)
+def test_a_sample_and_its_reserve_keep_to_the_splits_method(small_samples, method):
+    frame = orchard(6000).assign(**PARTED[method]).sample(frac=1, random_state=0)
+    split = decisions(frame, split={"method": method, method: "unit"}).split
+    units = frame.unit.to_numpy()
+    fitted = np.setdiff1d(split.train, split.reserve)
+    np.testing.assert_array_equal(split.train[len(fitted) :], split.reserve)
+    assert (len(split.tuning), len(split.reserve), len(split.test)) == (600, 1000, 1200)
+    assert set(split.tuning) <= set(split.train)
+    folds = [(split.tuning[fold.train], split.tuning[fold.validation]) for fold in split.folds]
+    for learned, judged in [(split.train, split.test), (fitted, split.reserve), *folds]:
+        assert not set(units[learned]) & set(units[judged])
+        assert method == "group" or units[learned].max() < units[judged].min()
+
+
+@pytest.mark.parametrize("method", PARTED)
+def test_the_full_size_model_is_least_squares_on_all_training_rows_but_the_reserve(small_samples, method):
+    frame = orchard(6000).drop(columns="soil").assign(**PARTED[method])
+    settings = {"split": {"method": method, method: "unit"}, "columns": {"unit": {"role": "dropped"}}}
+    split = decisions(frame, **settings).split
+    report = analysed(frame, models={"names": ["linear"]}, **settings)
+    X, y, fitted = frame[["water", "sun", "wind"]].to_numpy(), frame.harvest, np.setdiff1d(split.train, split.reserve)
+    expected = LinearRegression().fit(X[fitted], y[fitted]).predict(X[split.test])
+    np.testing.assert_allclose(report.residuals.predicted, expected)
+    assert 0.87 <= report.selected.interval.coverage <= 0.93
 
 
 def test_wide_tables_and_thousands_of_levels_stay_bounded():

@@ -29,6 +29,8 @@ class Reproduction(Part):
     label: str | None
     libraries: dict[str, str]
     study: Study
+    estimators: dict[str, str] = {}
+    """The class of each estimator that was passed in from Python, which no study file holds."""
 
     @field_serializer("study")
     def _as_in_a_study_file(self, study: Study) -> dict[str, JsonValue]:

@@ -10,12 +10,14 @@ import xgboost
 from reporter import __version__
 from reporter.analysis.results.root import Reproduction
 from reporter.errors import InputError
+from reporter.models.entrants import Entrants
 from reporter.study.schema import Study
 
 
-def describe_reproduction(study: Study, primary_metric: str, label: str | None) -> Reproduction:
+def describe_reproduction(study: Study, primary_metric: str, entrants: Entrants, label: str | None) -> Reproduction:
     if primary_metric != study.models.metric.lower():  # a function, passed from Python
         study = study.replacing(models=study.models.replacing(metric=primary_metric))
+    own = [entry for entry in entrants.entries.values() if entry.is_own]
     libraries = {name: version(name) for name in ("scikit-learn", "pandas", "numpy", "scipy")}
     return Reproduction(
         release=__version__,
@@ -23,6 +25,7 @@ def describe_reproduction(study: Study, primary_metric: str, label: str | None) 
         label=label,
         libraries={"Python": platform.python_version(), **libraries, "XGBoost": xgboost.__version__},
         study=study,
+        estimators={entry.name: type(entry.learner.estimator).__name__ for entry in own},
     )
 
 

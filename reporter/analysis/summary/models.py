@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from reporter.analysis.results.models import Member
 from reporter.analysis.results.root import Results
 from reporter.models.catalogue import BLEND, BLEND_SUBJECT, BLEND_TERM, CATALOGUE
-from reporter.models.entry import ModelEntry, Parameters, SettingWords, Term
+from reporter.models.entry import ModelEntry, Parameters, SettingWords, Term, TunedParameter
 
 
 @dataclass(frozen=True)
@@ -32,14 +32,15 @@ class ModelNames:
         entry = self.entries.get(model)
         return (entry.subject or entry.label) if entry else model
 
-    def parameter_label(self, model: str, parameter: str) -> str:
-        return self.entries[model].label_of(parameter)
+    def tuned(self, model: str) -> TunedParameter | None:
+        return self.entries[model].tuned
 
     def setting(self, member: Member) -> NamedSetting:
         entry = self.entries.get(member.model)
         is_log = member.scale != "raw"
         if entry is None:
-            return NamedSetting(SettingWords(), {}, adds_log=is_log)
+            estimator = self._results.reproduction.estimators.get(member.model, "")
+            return NamedSetting(SettingWords(brief=estimator), {}, adds_log=is_log)
         words = entry.words_for(member.parameters, self._results.split.tuning_rows)
         return NamedSetting(words, member.parameters, adds_log=is_log and entry.scales != "log")
 

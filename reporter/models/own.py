@@ -1,0 +1,59 @@
+"""Makes entries of the scikit-learn estimators that a user passes in."""
+
+from collections.abc import Mapping, Sequence
+
+from sklearn.base import BaseEstimator, clone
+from sklearn.utils import get_tags
+
+from reporter.errors import InputError, quoted
+from reporter.features.linear import ScaledInputs
+from reporter.models.catalogue import BLEND, CATALOGUE
+from reporter.models.entry import ModelEntry
+from reporter.models.paths.estimator import EstimatorPath
+from reporter.models.setting import Learner
+from reporter.table.types import name_key
+from reporter.tasks.task import Task
+
+_EXAMPLE = 'estimators={"forest": RandomForestRegressor()}'
+
+
+def own_entries(estimators: Mapping[str, BaseEstimator]) -> list[ModelEntry]:
+    """Each is tried as it is: untuned, and with its estimates left alone."""
+    if not isinstance(estimators, Mapping):
+        raise InputError(f"`estimators` must be a dict that gives each one a name, such as {_EXAMPLE}.")
+    entries = []
+    for name, estimator in estimators.items():
+        _check_name(name)
+        learner = Learner(inputs=ScaledInputs, path=EstimatorPath, estimator=_copy(name, estimator), textbook=True)
+        entries.append(ModelEntry(name=name, label=name, learner=learner, scales="stated", blends=True, is_own=True))
+    return entries
+
+
+def check_own_suit(task: Task, entries: Sequence[ModelEntry]) -> None:
+    """Refuses, say, a classifier for an amount. An estimator that declares no type is tried."""
+    for entry in entries:
+        estimator = entry.learner.estimator
+        declared = get_tags(estimator).estimator_type if hasattr(estimator, "__sklearn_tags__") else None
+        if declared not in (None, task.estimator_type):
+            raise InputError(
+                f"The estimator {quoted([entry.name])} is a {declared}, but this target needs a {task.estimator_type}."
+            )
+
+
+def _check_name(name: object) -> None:
+    if not isinstance(name, str) or not name.strip():
+        raise InputError(f"Each estimator needs a name in words, such as {_EXAMPLE}.")
+    taken = {BLEND, *(name_key(text) for entry in CATALOGUE for text in (entry.name, entry.label))}
+    if name_key(name) in taken:
+        raise InputError(f"{quoted([name])} is the name of a built-in model. Give the estimator another.")
+
+
+def _copy(name: str, estimator: object) -> BaseEstimator:
+    """Unfitted, so that the user's own is never changed, and a later change to it does not reach the report."""
+    has_methods = all(hasattr(estimator, method) for method in ("fit", "predict", "get_params", "set_params"))
+    if isinstance(estimator, type) or not has_methods:
+        raise InputError(f"{quoted([name])} is no scikit-learn estimator that predicts. Pass one such as {_EXAMPLE}.")
+    try:
+        return clone(estimator)
+    except (TypeError, RuntimeError, AttributeError) as error:
+        raise InputError(f"scikit-learn cannot clone the estimator {quoted([name])}: {error}") from error

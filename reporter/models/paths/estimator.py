@@ -1,0 +1,42 @@
+"""Any scikit-learn estimator, fitted once for each setting."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from sklearn.base import BaseEstimator, clone
+
+from reporter.models.setting import Setting
+from reporter.models.training import Training
+
+SEED = 0
+
+
+class EstimatorPath:
+    """Fits the learner's `estimator`, with a setting's parameters set on it.
+
+    The target is not standardised, since an estimator may need it positive or in its own unit. Arrays are copied,
+    since an estimator may write to them.
+    """
+
+    def __init__(self, training: Training, settings: Sequence[Setting]) -> None:
+        self.scales = training.scales
+        self.estimators = {setting: _configured(setting) for setting in settings}
+        for setting, estimator in self.estimators.items():
+            y = self.scales[setting.scale].transform(training.rows.y)
+            estimator.fit(training.matrix.copy(), y.copy())
+
+    def predict(self, matrix: np.ndarray, settings: Sequence[Setting]) -> np.ndarray:
+        predictions = []
+        for setting in settings:
+            estimates = np.asarray(self.estimators[setting].predict(matrix.copy()), dtype=np.float64)
+            predictions.append(self.scales[setting.scale].standardise(estimates.reshape(len(matrix))))
+        return np.array(predictions)
+
+
+def _configured(setting: Setting) -> BaseEstimator:
+    """Every `random_state` that is not set gets one, so that the same table gives the same report."""
+    estimator = clone(setting.learner.estimator)
+    parameters = estimator.get_params()
+    unseeded = [name for name, value in parameters.items() if name.split("__")[-1] == "random_state" and value is None]
+    estimator.set_params(**dict.fromkeys(unseeded, SEED), **dict(setting.parameters))
+    return estimator
