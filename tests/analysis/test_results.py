@@ -25,6 +25,14 @@ def test_the_json_is_strict_and_has_the_documented_keys(default_report):
     assert Results.model_validate(results) == default_report.results
 
 
+def test_a_figure_that_was_stored_as_null_reads_back(default_report):
+    results = strict_json(default_report.json)
+    results["models"]["ridge"]["cv"]["mae"]["folds"][0] = results["target"]["skew"] = None
+    opened = Results.model_validate(results)
+    assert np.isnan(opened.target.skew)
+    assert strict_json(opened.model_dump_json()) == results
+
+
 def test_known_effects_are_recovered():
     frame = orchard(3000)
     report = analysed(frame)

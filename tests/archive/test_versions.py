@@ -4,10 +4,14 @@ import json
 import shutil
 
 import pytest
+from markupsafe import Markup
 
-from reporter.archive.entries import read_entries, safe_name
+from reporter.analysis.results.root import Results
+from reporter.archive.entries import FILES, entry_files, read_entries, safe_name
 from reporter.archive.history import history
 from reporter.build import BuildOptions, build
+from reporter.errors import SetupError
+from reporter.render.pages import report_html, verdict_text
 from reporter.request import make_request
 from reporter.study.file import load_study
 from tests.support import ROOT, orchard, write_study
@@ -122,6 +126,27 @@ def test_a_format_1_archive_opens(tmp_path):
     assert load_study(entry.folder / "study.toml").target.name == "harvest"
     changes = built(tmp_path, GROWN[:200], extra='metric = "mae"', pdf=False)[1]["changes"]
     assert (changes["label"], changes["same_data"], changes["shared"]["rows"]) == ("first", True, 40)
+
+
+def test_format_1_results_open_whole_and_give_the_same_page_one():
+    (stored,) = FIXTURE.glob("*/results.json")
+    results = Results.model_validate_json(stored.read_text())
+    assert json.loads(results.model_dump_json(exclude_unset=True)) == json.loads(stored.read_text())
+    archived_page = Markup(stored.with_name("report.html").read_text()).striptags()
+    answer, judgement, *_ = verdict_text(results).splitlines()
+    for page in (archived_page, Markup(report_html(results)).striptags()):
+        assert f"{answer} {judgement}" in page
+
+
+def test_results_from_a_later_release_ask_for_an_upgrade(folder):
+    (entry,) = entries(folder)
+    files = {name: (entry.folder / name).read_bytes() for name in FILES}
+    later = json.loads(files["results.json"])
+    later["reproduction"]["study"]["a_later_key"] = 1
+    for name, content in entry_files(files | {"results.json": json.dumps(later).encode()}, entry.manifest).items():
+        (entry.folder / name).write_bytes(content)
+    with pytest.raises(SetupError, match="Upgrade reporter"):
+        built(folder, GROWN)
 
 
 @pytest.mark.parametrize(

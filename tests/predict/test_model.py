@@ -22,6 +22,16 @@ def test_it_is_a_scikit_learn_estimator(default_report):
     assert cross_validate(model, frame.drop(columns="harvest"), frame.harvest, cv=2)["test_score"].min() > 0.85
 
 
+def test_it_names_the_columns_that_it_needs():
+    frame = orchard().assign(tree_id=range(400), tax=lambda rows: rows.harvest / 5, sheds=np.arange(400) % 2)
+    frame["roof"] = ["tin", None, None, "tile"] * 100
+    model = analysed(frame, columns={"roof": {"absent_when_zero": "sheds"}, "sheds": {"role": "dropped"}}).model
+    assert list(model.feature_names_in_) == ["water", "sun", "wind", "soil", "sheds", "roof"]
+    assert model.n_features_in_ == 6
+    np.testing.assert_array_equal(model.predict(frame[model.feature_names_in_]), model.predict(frame))
+    assert not hasattr(clone(model), "feature_names_in_")
+
+
 def test_it_is_refitted_on_all_rows():
     frame = orchard().drop(columns="soil")
     X = frame.drop(columns="harvest")

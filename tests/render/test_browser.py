@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from markupsafe import Markup
 from playwright.sync_api import sync_playwright
 
 from tests.render.conftest import AWKWARD_NAMES
@@ -45,8 +46,10 @@ def test_every_contents_link_leads_to_its_section(browser, report, tmp_path):
 
 
 def test_all_content_is_there_without_javascript(browser, report, tmp_path):
-    with_scripts, without = (opened(browser, report, tmp_path, scripts)[0] for scripts in (True, False))
-    assert without.inner_text("body") == with_scripts.inner_text("body")
+    """What the browser shows is all the text that the file holds, so nothing waits for a script or is hidden."""
+    page, _ = opened(browser, report, tmp_path, scripts=False)
+    written = Markup(report.html.split("<body>")[1]).striptags()
+    assert "".join(page.inner_text("body").split()) == "".join(written.split())
 
 
 def test_users_text_stays_text(browser, awkward_report, tmp_path):
