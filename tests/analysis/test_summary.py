@@ -64,6 +64,13 @@ def test_the_trend_of_the_errors(default_report, low, high, trend):
     assert summarise(edited(default_report, sizes)).errors.trend == trend
 
 
+def test_the_chart_of_the_errors_agrees_with_the_check(default_report):
+    level = {f"residuals.headline_by_prediction.{band}.mae": 1 for band in range(10)}
+    facts = {"lowest": 1, "highest": 3, "highest_from": 250}
+    finding = {"code": "growing_errors", "severity": "caution", "columns": [], "facts": facts}
+    assert summarise(edited(default_report, level | {"findings": [finding]})).errors.trend == "larger_at_high"
+
+
 @pytest.mark.parametrize(
     ("predictions", "shape", "size"), [([1, 2, 5], "rises", 4), ([5, 0.5, 1], "falls", 4), ([1, 9, 2], "wavers", 8)]
 )

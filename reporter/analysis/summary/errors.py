@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from reporter.analysis.checks import growing_errors
 from reporter.analysis.results.errors import Segment, Signs
 from reporter.analysis.results.root import Results
 from reporter.analysis.sections.amounts.signs import signs_on
@@ -25,11 +26,13 @@ class ErrorsSummary:
 
 def summarise_errors(results: Results) -> ErrorsSummary:
     signed, residuals = results.signed_errors, results.residuals
+    # The check compares tenths and not thirds, and the chart's title must not deny what it found.
+    check_found_growth = any(finding.code == growing_errors.CHECK.code for finding in results.findings)
     return ErrorsSummary(
         headline=signs_on(signed, results.selected.headline.source),
         sets=[signs for signs in (signed.train, signed.cv, signed.test) if signs],
         why_no_percentages=None if signed.cv.within else results.metrics.all["mape"].undefined,
-        trend=_trend(residuals.headline_by_prediction),
+        trend="larger_at_high" if check_found_growth else _trend(residuals.headline_by_prediction),
         largest_bias=max(abs(band.bias) for band in residuals.by_prediction),
     )
 
