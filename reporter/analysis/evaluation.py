@@ -6,9 +6,8 @@ from typing import Literal, Self
 
 import numpy as np
 
-from reporter.errors import InputError, quoted
 from reporter.features.matrix import Rows
-from reporter.models.fitting import predict_each, refuse_failures
+from reporter.models.fitting import predict_each
 from reporter.models.selection import Selection
 from reporter.models.setting import Recipe
 from reporter.split.partition import Split
@@ -71,9 +70,10 @@ def evaluate(selection: Selection, rows: Rows, split: Split) -> Evaluation:
 
     cv = Scored("cv", split.tuning[validation.positions], validation.y, chosen.predictions)
     test = recipes_on_test[chosen.recipe]
-    if split.is_sampled:
+    # The final model is another fit on a sampled table. It also raises the error that a failure only left as NaN,
+    # since choosing another model now would be choosing by the test rows.
+    if split.is_sampled or not np.isfinite(test.predictions).all():
         test = replace(test, predictions=selection.final.ensemble.predict(test_rows.X))
-    _require_estimates(test, selection, test_rows)
     test_score = validation.scoring.scores(test.y, test.predictions)[validation.scoring.primary.name]
     test_settles_it = split.test_units >= FEWEST_TEST_UNITS and test_score is not None
     return Evaluation(
@@ -93,11 +93,3 @@ def predict_recipes(selection: Selection, recipes: Sequence[Recipe], X: np.ndarr
     settings = [setting for setting in selection.search.trials if setting in wanted]
     attempt = predict_each(selection.search.full_fits, X, settings)
     return {recipe: recipe.mix(attempt.predictions, selection.validation.limits) for recipe in recipes}
-
-
-def _require_estimates(test: Scored, selection: Selection, test_rows: Rows) -> None:
-    """Choosing another model now would be choosing by the test rows."""
-    if not np.isfinite(test.predictions).all():
-        ensemble = selection.final.ensemble
-        refuse_failures(predict_each(ensemble.fits, test_rows.X, ensemble.recipe.settings).failures)
-        raise InputError(f"The model {quoted([selection.chosen_name])} gives some test rows no finite estimate.")

@@ -32,7 +32,7 @@ class Manifest:
 
 
 @dataclass(frozen=True)
-class Entry:
+class ArchiveEntry:
     folder: Path
     manifest: Manifest | None
     damage: str | None
@@ -76,21 +76,21 @@ def _damage(folder: Path, name: str) -> str | None:
     return None if line in sums else f"{name} does not match its checksum"
 
 
-def _read_entry(folder: Path) -> Entry:
+def _read_entry(folder: Path) -> ArchiveEntry:
     if damage := _damage(folder, MANIFEST):
-        return Entry(folder, None, damage)
+        return ArchiveEntry(folder, None, damage)
     try:
         fields = json.loads((folder / MANIFEST).read_bytes())
         if fields["format"] > FORMAT:
-            return Entry(folder, None, "it was written by a later release; upgrade reporter to read it")
+            return ArchiveEntry(folder, None, "it was written by a later release; upgrade reporter to read it")
         manifest = Manifest(**fields)
     except (ValueError, TypeError, KeyError):
-        return Entry(folder, None, f"{MANIFEST} cannot be read")
+        return ArchiveEntry(folder, None, f"{MANIFEST} cannot be read")
     damages = (_damage(folder, name) for name in FILES)
-    return Entry(folder, manifest, damage=next(filter(None, damages), None))
+    return ArchiveEntry(folder, manifest, damage=next(filter(None, damages), None))
 
 
-def read_entries(archive: Path) -> list[Entry]:
+def read_entries(archive: Path) -> list[ArchiveEntry]:
     """Every entry, verified, oldest first."""
     entries = [_read_entry(path) for path in archive.glob("[!.]*") if _is_entry(path)]
     return sorted(entries, key=lambda entry: (entry.manifest.sequence if entry.manifest else 0, entry.folder.name))

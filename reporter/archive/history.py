@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from reporter.archive.entries import Entry, read_entries, safe_name
+from reporter.archive.entries import ArchiveEntry, read_entries, safe_name
 from reporter.errors import InputError, quoted, suggest
 from reporter.render import formats
 
-HEADINGS = ("Date", "Label", "Rows", "Model", "Average error", "Entry", "Checksums")
+HEADINGS = ("Date", "Label", "Rows", "Model", "Average error", "ArchiveEntry", "Checksums")
 
 
-def _line(entry: Entry) -> tuple[str, ...]:
+def _line(entry: ArchiveEntry) -> tuple[str, ...]:
     state = f"DAMAGED: {entry.damage}" if entry.damage else "ok"
     if not (one := entry.manifest):
         return (*[formats.NO_VALUE] * 5, entry.folder.name, state)

@@ -1,10 +1,10 @@
 """The archive's index page."""
 
-from reporter.archive.entries import Entry, Manifest
+from reporter.archive.entries import ArchiveEntry, Manifest
 from reporter.render.templates import fill_page
 
 
-def index_html(name: str, entries: list[Entry]) -> str:
+def index_html(name: str, entries: list[ArchiveEntry]) -> str:
     manifests = [entry.manifest for entry in entries if entry.manifest]
     return fill_page("index.html", {"name": name, "entries": entries, "trend": _trend(manifests)})
 

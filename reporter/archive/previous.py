@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from reporter import __version__
 from reporter.analysis.results.root import Previous, Results
-from reporter.archive.entries import TEST_ERRORS, Entry, identity_of, read_entries
+from reporter.archive.entries import TEST_ERRORS, ArchiveEntry, identity_of, read_entries
 from reporter.errors import SetupError
 from reporter.study.file import settings_of
 from reporter.study.schema import Study
@@ -28,7 +28,7 @@ def read_previous(archive: Path, data_version: str, study: Study) -> Previous | 
     return Previous(entry=entry.folder.name, results=results, test_errors=test_errors)
 
 
-def _previous_entry(entries: list[Entry], identity: str) -> Entry | None:
+def _previous_entry(entries: list[ArchiveEntry], identity: str) -> ArchiveEntry | None:
     """The newest whole entry, or, for a build that is archived already, the one before it."""
     previous = None
     for entry in entries:

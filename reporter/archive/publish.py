@@ -10,7 +10,7 @@ from filelock import FileLock
 
 from reporter.analysis.results.root import Results
 from reporter.archive import swap
-from reporter.archive.entries import FORMAT, Entry, Manifest, entry_files, folder_name, identity_of, read_entries
+from reporter.archive.entries import FORMAT, ArchiveEntry, Manifest, entry_files, folder_name, identity_of, read_entries
 from reporter.archive.index import index_html
 from reporter.errors import InputError, SetupError
 from reporter.study.file import settings_of
@@ -23,7 +23,7 @@ class Published:
     files: list[Path]
     entry: Path | None
     is_new: bool
-    damaged: list[Entry]
+    damaged: list[ArchiveEntry]
 
 
 def _unwritable(folder: Path, cause: str) -> InputError:
@@ -42,7 +42,7 @@ def check_writable(folder: Path) -> None:
         raise _unwritable(folder, f"{blocked[0]} is a folder")
 
 
-def _make_manifest(results: Results, entries: list[Entry]) -> Manifest:
+def _make_manifest(results: Results, entries: list[ArchiveEntry]) -> Manifest:
     headline, reproduction = results.selected.headline, results.reproduction
     # A damaged entry may have lost its number, which must not be given again.
     last = max((entry.manifest.sequence for entry in entries if entry.manifest), default=0)
@@ -62,7 +62,7 @@ def _make_manifest(results: Results, entries: list[Entry]) -> Manifest:
     )
 
 
-def _whole_entry_like(manifest: Manifest, entries: list[Entry]) -> Path | None:
+def _whole_entry_like(manifest: Manifest, entries: list[ArchiveEntry]) -> Path | None:
     for entry in entries:
         if entry.manifest and not entry.damage and entry.manifest.identity == manifest.identity:
             return entry.folder
@@ -90,7 +90,7 @@ def _publish(folder: Path, files: Mapping[str, bytes]) -> Published:
             entry = _free_folder(archive, folder_name(manifest))
             is_new = True
             swap.write_folder(stage / "entry", entry_files(files, manifest))
-            entries.append(Entry(entry, manifest, damage=None))
+            entries.append(ArchiveEntry(entry, manifest, damage=None))
         swap.write_folder(stage / "index", {"index.html": index_html(folder.name, entries).encode()})
     linked = swap.prepare(folder, LATEST)
 

@@ -29,7 +29,7 @@ class ScaledInputs:
             return amounts
         return np.hstack([amounts, self.one_hot.transform(X[:, self.levels])])
 
-    def transform_own(self, X: np.ndarray) -> np.ndarray:
+    def transform_training(self, X: np.ndarray) -> np.ndarray:
         return self.transform(X)
 
 

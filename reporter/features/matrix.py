@@ -48,7 +48,7 @@ class Preprocessor(Protocol):
     def transform(self, X: np.ndarray) -> np.ndarray:
         """For rows that it was not fitted to."""
 
-    def transform_own(self, X: np.ndarray) -> np.ndarray:
+    def transform_training(self, X: np.ndarray) -> np.ndarray:
         """For the very rows that it was fitted to, none of which may be handed its own target."""
 
 

@@ -29,7 +29,7 @@ class Surroundings:
         self.centre = np.median(coordinates[self.landmarks], axis=0)
         self.tree = KDTree(self._flattened(coordinates[self.landmarks]))
 
-    def write(self, coordinates: np.ndarray, out: np.ndarray, own_rows: bool) -> None:
+    def write(self, coordinates: np.ndarray, out: np.ndarray, are_training_rows: bool) -> None:
         """Fills `out`, which saves a copy of a large matrix."""
         points = self._flattened(coordinates)
         turned, nearby = out[:, : len(ANGLES)], out[:, len(ANGLES) :]
@@ -38,7 +38,7 @@ class Surroundings:
         located = located_rows(points)
         for block in slices_of(len(located), QUERY_ROWS):
             rows = located[block]
-            distances, neighbours = self._nearest(points, rows, own_rows)
+            distances, neighbours = self._nearest(points, rows, are_training_rows)
             means = [self.signal[neighbours[:, :count]].mean(axis=1) for count in NEIGHBOUR_COUNTS]
             nearby[rows] = np.column_stack([*means, distances.mean(axis=1)])
 
@@ -46,12 +46,12 @@ class Surroundings:
         """A degree of longitude is cos(latitude) times as long as one of latitude."""
         return (coordinates - self.centre) * [1, np.cos(np.radians(self.centre[0]))]
 
-    def _nearest(self, points: np.ndarray, rows: np.ndarray, own_rows: bool) -> tuple[np.ndarray, np.ndarray]:
+    def _nearest(self, points: np.ndarray, rows: np.ndarray, are_training_rows: bool) -> tuple[np.ndarray, np.ndarray]:
         """For each of the rows, the distances and positions of the nearest training rows."""
         count = NEIGHBOUR_COUNTS[-1]
-        distances, landmarks = self.tree.query(points[rows], k=count + 1 if own_rows else count)
+        distances, landmarks = self.tree.query(points[rows], k=count + 1 if are_training_rows else count)
         neighbours = self.landmarks[landmarks]
-        if not own_rows:
+        if not are_training_rows:
             return distances, neighbours
         # A training row is not its own neighbour: it is sorted to the end, and the end is cut off.
         others = np.argsort(neighbours == rows[:, None], axis=1, kind="stable")[:, :count]

@@ -39,10 +39,10 @@ class TreeInputs:
         self.width = len(rows.features) + len(self.rare_counts) + (Surroundings.width if self.surroundings else 0)
 
     def transform(self, X: np.ndarray) -> np.ndarray:
-        return self._matrix(X, own_rows=False)
+        return self._matrix(X, are_training_rows=False)
 
-    def transform_own(self, X: np.ndarray) -> np.ndarray:
-        return self._matrix(X, own_rows=True)
+    def transform_training(self, X: np.ndarray) -> np.ndarray:
+        return self._matrix(X, are_training_rows=True)
 
     def _learn_levels(self, place: int, slot_of_row: np.ndarray, size: int) -> None:
         self.means[place] = _level_means(slot_of_row, self.signal, size)
@@ -51,7 +51,7 @@ class TreeInputs:
         if has_rare_levels and self.enriched:
             self.rare_counts[place] = counts
 
-    def _matrix(self, X: np.ndarray, own_rows: bool) -> np.ndarray:
+    def _matrix(self, X: np.ndarray, are_training_rows: bool) -> np.ndarray:
         features = X.shape[1]
         matrix = np.empty((len(X), self.width), dtype=np.float32)
         np.subtract(X, self.origin, out=matrix[:, :features], casting="same_kind")
@@ -60,11 +60,11 @@ class TreeInputs:
         for count_place, (place, counts) in enumerate(self.rare_counts.items(), start=features):
             slot_of_row = slots(X[:, place])
             matrix[:, count_place] = counts[slot_of_row]
-            if own_rows:
+            if are_training_rows:
                 matrix[:, count_place] -= 1
                 matrix[:, place] = self._means_of_other_rows(slot_of_row, size=len(counts))
         if self.surroundings:
-            self.surroundings.write(X[:, self.coordinates], matrix[:, -Surroundings.width :], own_rows)
+            self.surroundings.write(X[:, self.coordinates], matrix[:, -Surroundings.width :], are_training_rows)
         return matrix
 
     def _means_of_other_rows(self, slot_of_row: np.ndarray, size: int) -> np.ndarray:
@@ -97,7 +97,7 @@ class OneHotInputs:
         amounts = X[:, self.amounts] - self.origin
         return np.hstack([amounts, self.one_hot.transform(X[:, self.levels])], dtype=np.float32)
 
-    def transform_own(self, X: np.ndarray) -> np.ndarray:
+    def transform_training(self, X: np.ndarray) -> np.ndarray:
         return self.transform(X)
 
 

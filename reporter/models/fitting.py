@@ -17,7 +17,7 @@ LONGEST_FAILURE = 200
 
 @dataclass(frozen=True)
 class Attempt:
-    """What came of asking settings for predictions. One that failed has its reason, and NaN for every row."""
+    """What came of asking settings for predictions. One that failed has its reason, and NaN where it failed."""
 
     predictions: dict[Setting, np.ndarray]
     failures: dict[Setting, str]
@@ -60,6 +60,9 @@ class Fit:
                         predictions[setting][..., rows] = self._on_target_scale(values, setting)
                 except Exception as error:
                     failures |= dict.fromkeys(sharing, _describe_failure(error))
+        for setting, values in predictions.items():
+            if not np.isfinite(values).all():
+                failures.setdefault(setting, "Some of its estimates are not finite numbers")
         return Attempt(predictions, failures)
 
     def _on_target_scale(self, standardised: np.ndarray, setting: Setting) -> np.ndarray:

@@ -33,7 +33,7 @@ def check_own_suit(task: Task, entries: Sequence[ModelEntry]) -> None:
     """Refuses, say, a classifier for an amount. An estimator that declares no type is tried."""
     for entry in entries:
         estimator = entry.learner.estimator
-        declared = get_tags(estimator).estimator_type if hasattr(estimator, "__sklearn_tags__") else None
+        declared = get_tags(estimator).estimator_type if isinstance(estimator, BaseEstimator) else None
         if declared not in (None, task.estimator_type):
             raise InputError(
                 f"The estimator {quoted([entry.name])} is a {declared}, but this target needs a {task.estimator_type}."
@@ -50,8 +50,8 @@ def _check_name(name: object) -> None:
 
 def _copy(name: str, estimator: object) -> BaseEstimator:
     """Unfitted, so that the user's own is never changed, and a later change to it does not reach the report."""
-    has_methods = all(hasattr(estimator, method) for method in ("fit", "predict", "get_params", "set_params"))
-    if isinstance(estimator, type) or not has_methods:
+    # Asked of its class, since a stack or a search has no `predict` of its own until it is fitted.
+    if not all(hasattr(type(estimator), method) for method in ("fit", "predict", "get_params", "set_params")):
         raise InputError(f"{quoted([name])} is no scikit-learn estimator that predicts. Pass one such as {_EXAMPLE}.")
     try:
         return clone(estimator)

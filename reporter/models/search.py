@@ -103,8 +103,6 @@ class Search:
         cv = self.validation.fold_scores(np.nan_to_num(predictions))
         train = join_folds([fold.train_scores for fold in folds])
         for place, setting in enumerate(settings):
-            if not np.isfinite(predictions[place]).all():
-                self.failures.setdefault(setting, "Some of its estimates are not finite numbers")
             if setting not in self.failures:
                 self.trials[setting] = Trial(predictions[place], cv=_at(cv, place), train=_at(train, place))
 

@@ -105,7 +105,7 @@ def select(
 
     if split.is_sampled:
         workers.progress(f"Fitting on {len(split.train):,} training rows")
-        curves = _full_size_curves(search, entrants, chosen.recipe, reserves=pool if blend_wins else [])
+        curves = _full_size_curves(search, entrants, chosen.recipe, spares=pool if blend_wins else [])
         final = fit_full_size(task, scoring.primary, rows, split, curves, workers.threads)
     else:
         ensemble = Ensemble(chosen.recipe, search.full_fits)
@@ -194,11 +194,9 @@ def _beats(blend: Candidate, leader: Candidate, is_sampled: bool) -> bool:
     return blend.loss <= leader.loss if is_sampled else blend.loss < leader.loss
 
 
-def _full_size_curves(
-    search: Search, entrants: Entrants, recipe: Recipe, reserves: list[Setting]
-) -> list[list[Setting]]:
-    """The whole curve of each member, and of each reserve that more rows may yet make useful."""
-    hopeful = [setting for setting in reserves if entrants.entries[setting.model].gains_from_rows]
+def _full_size_curves(search: Search, entrants: Entrants, recipe: Recipe, spares: list[Setting]) -> list[list[Setting]]:
+    """The whole curve of each member, and of each spare setting that more rows may yet make useful."""
+    hopeful = [setting for setting in spares if entrants.entries[setting.model].gains_from_rows]
     members = dict.fromkeys([*recipe.settings, *hopeful])
     curves = grouped(search.trials, key=entrants.fit_key)
     return [curves[entrants.fit_key(member)] for member in members]

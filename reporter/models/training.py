@@ -21,7 +21,7 @@ class Training:
     @cached_property
     def matrix(self) -> np.ndarray:
         """The inputs of all rows. Learners share it, so none may change it."""
-        return self.preprocessor.transform_own(self.rows.X)
+        return self.preprocessor.transform_training(self.rows.X)
 
     def inputs_at(self, positions: np.ndarray | slice) -> np.ndarray:
         """Part of the matrix, without building the whole of a large one. Only for inputs that ignore the target."""

@@ -10,7 +10,10 @@ from markupsafe import Markup
 from pytest import approx
 from sklearn.model_selection import train_test_split
 
+from reporter.analysis.checks.check import Check, Outcome
 from reporter.analysis.checks.registry import CHECKS
+from reporter.analysis.results.checks import CheckResult
+from reporter.analysis.results.part import Part
 from tests.support import analysed, orchard
 
 N = 600
@@ -272,6 +275,15 @@ def test_it_passes(code):
     status, message = healthy_lines()[code]
     expected, figures = PASSING[code]
     assert (status, figures_in(message, expected)) == ("Passed", figures)
+
+
+@pytest.mark.parametrize("stated", [{}, {"bounds": (1.5, 2.5)}])
+def test_facts_reach_the_macro_as_the_check_gave_them(stated):
+    class Facts(Part):
+        bounds: tuple[float, float] = (0, 1)
+
+    check, outcome = Check(code="c", audience="analyst", facts=Facts, run=list), Outcome("passed", Facts(**stated), [])
+    assert check.to_outcome(CheckResult.model_validate_json(check.to_result(outcome).model_dump_json())) == outcome
 
 
 def test_not_applicable_differs_from_passed():

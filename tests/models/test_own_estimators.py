@@ -7,7 +7,7 @@ import pytest
 from markupsafe import Markup
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.compose import make_column_transformer
-from sklearn.ensemble import RandomForestRegressor
+from sklearn.ensemble import RandomForestRegressor, StackingRegressor
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression, LogisticRegression, PoissonRegressor
 from sklearn.metrics import r2_score
@@ -15,8 +15,10 @@ from sklearn.model_selection import cross_val_score, train_test_split
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, PolynomialFeatures, StandardScaler
+from threadpoolctl import threadpool_info
 
 import reporter
+from reporter.study.file import settings_of
 from tests.support import decisions, orchard
 
 NOTEBOOK = {"method": "random", "shuffle": False}
@@ -117,6 +119,44 @@ def test_one_that_writes_to_its_inputs_harms_no_other():
     assert together.target == alone.target
 
 
+def test_one_job_gives_it_one_openmp_thread():
+    seen = set()
+
+    class Probe(LinearRegression):
+        def predict(self, X):
+            seen.update(pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "openmp")
+            return super().predict(X)
+
+    compared(orchard(100), {"probe": Probe()}, jobs=1)
+    assert seen == {1}
+
+
+def test_a_stack_is_accepted_though_it_cannot_predict_yet():
+    stack = StackingRegressor([("line", LinearRegression()), ("near", KNeighborsRegressor())], cv=2)
+    assert compared(orchard(150), {"stack": stack}).models["stack"].cv["r2"].mean > 0.9
+
+
+@pytest.mark.parametrize(
+    ("names", "rebuilt"), [(["line", "blend"], ["dummy"]), (["line", "ridge", "blend"], ["dummy", "ridge"])]
+)
+def test_the_stored_study_builds_again_without_it(names, rebuilt):
+    study = compared(orchard(100), {"line": LinearRegression()}, names).study
+    assert list(reporter.analyze(orchard(100), study=settings_of(study)).models) == rebuilt
+
+
+def test_the_report_claims_for_it_nothing_that_holds_only_for_built_in_models():
+    text = Markup(compared(curved(), {"curve": parabola()}, ["ridge", "ridge_log"]).html).striptags()
+    assert "Neither ridge nor any built-in part of the chosen model was still improving" in text
+    assert "the built-in tree models take gaps as they are" in text
+    assert "other built-in models choose their own scale" in text
+
+
+def test_a_new_row_never_gets_nan_in_silence():
+    model = compared(curved(), {"fragile": Fragile(np.nan)}).model
+    with pytest.raises(reporter.InputError, match=r"“fragile” .* not finite"):
+        model.predict_ranges(orchard(3).assign(wind=500))
+
+
 def test_one_that_fails_is_shown_and_costs_nothing_else():
     own = {"at fit": PoissonRegressor(alpha="much"), "at predict": KNeighborsRegressor(5000), "fine": parabola()}
     report = compared(orchard(), own)
@@ -131,7 +171,7 @@ def test_one_that_fails_is_shown_and_costs_nothing_else():
     assert "Check that estimator&#39;s parameters" in report.html
 
 
-@pytest.mark.parametrize(("answer", "message"), [(None, "failed on other rows. KeyError"), (np.nan, "no finite")])
+@pytest.mark.parametrize(("answer", "message"), [(None, "failed on other rows. KeyError"), (np.nan, "not finite")])
 def test_failing_on_the_test_rows_alone(answer, message):
     def with_a_wild_test_row(frame):
         frame.loc[decisions(frame, split=NOTEBOOK).split.test[0], "wind"] = 500

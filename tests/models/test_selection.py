@@ -131,7 +131,7 @@ def test_no_tree_input_hands_a_row_its_own_target():
         Feature("lat", "lat", "number", axis="latitude"),
         Feature("lon", "lon", "number", axis="longitude"),
     ]
-    matrix = TreeInputs(Rows(X, y, tuple(features))).transform_own(X)
+    matrix = TreeInputs(Rows(X, y, tuple(features))).transform_training(X)
     assert pd.DataFrame(matrix).corrwith(pd.Series(y)).abs().max() < 0.1
 
 

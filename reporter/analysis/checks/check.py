@@ -61,7 +61,7 @@ class Check(Generic[Facts]):
     """Merges its findings of one severity, to save room on page one."""
 
     def to_result(self, outcome: Outcome[Facts]) -> CheckResult:
-        facts = outcome.facts.model_dump(exclude_unset=True) if outcome.facts else {}
+        facts = outcome.facts.model_dump(mode="json") if outcome.facts else {}
         return CheckResult(code=self.code, status=outcome.status, columns=list(outcome.columns), facts=facts)
 
     def to_outcome(self, result: CheckResult) -> Outcome[Facts]:

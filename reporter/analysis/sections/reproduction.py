@@ -10,6 +10,7 @@ import xgboost
 from reporter import __version__
 from reporter.analysis.results.root import Reproduction
 from reporter.errors import InputError
+from reporter.models.catalogue import BLEND
 from reporter.models.entrants import Entrants
 from reporter.study.schema import Study
 
@@ -18,6 +19,8 @@ def describe_reproduction(study: Study, primary_metric: str, entrants: Entrants,
     if primary_metric != study.models.metric.lower():  # a function, passed from Python
         study = study.replacing(models=study.models.replacing(metric=primary_metric))
     own = [entry for entry in entrants.entries.values() if entry.is_own]
+    if own and study.models.names:
+        study = study.replacing(models=study.models.replacing(names=_built_in_names(entrants)))
     libraries = {name: version(name) for name in ("scikit-learn", "pandas", "numpy", "scipy")}
     return Reproduction(
         release=__version__,
@@ -27,6 +30,14 @@ def describe_reproduction(study: Study, primary_metric: str, entrants: Entrants,
         study=study,
         estimators={entry.name: type(entry.learner.estimator).__name__ for entry in own},
     )
+
+
+def _built_in_names(entrants: Entrants) -> tuple[str, ...]:
+    """The models that the study can name when it is built again, without the user's own."""
+    built_in = [entry for entry in entrants.entries.values() if not entry.is_own]
+    names = tuple(entry.name for entry in built_in)
+    can_blend = entrants.wants_blend and not all(entry.is_simple_rule for entry in built_in)
+    return (*names, BLEND) if can_blend else names
 
 
 def _build_time() -> datetime:

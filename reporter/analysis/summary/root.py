@@ -53,7 +53,7 @@ def summarise(results: Results) -> Summary:
         comparison=summarise_comparison(results, models),
         tuning=summarise_tuning(results, models),
         coefficients=summarise_coefficients(results),
-        metrics=summarise_metrics(results),
+        metrics=summarise_metrics(results, models),
         errors=summarise_errors(results),
         transform=summarise_transform(results),
         drivers=summarise_drivers(results),
