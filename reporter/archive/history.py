@@ -6,7 +6,7 @@ from reporter.archive.entries import ArchiveEntry, read_entries, safe_name
 from reporter.errors import InputError, quoted, suggest
 from reporter.render import formats
 
-HEADINGS = ("Date", "Label", "Rows", "Model", "Average error", "ArchiveEntry", "Checksums")
+HEADINGS = ("Date", "Label", "Rows", "Model", "Average error", "Entry", "Checksums")
 
 
 def _line(entry: ArchiveEntry) -> tuple[str, ...]:

@@ -106,6 +106,7 @@ def test_a_damaged_entry_is_named_kept_and_stops_no_build(folder, name):
     (damaged / name).write_bytes(b"\xff spoiled")
     listing, whole = history(folder / "out", None)
     assert not whole
+    assert " ".join(listing.splitlines()[1].split()) == "Date Label Rows Model Average error Entry Checksums"
     assert f"{damaged.name}  DAMAGED" in listing
     published, _ = built(folder, GROWN[:700], label="../March <b>")
     assert (published.is_new, [entry.folder for entry in published.damaged]) == (True, [damaged])
