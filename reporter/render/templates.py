@@ -19,7 +19,11 @@ Variables = Mapping[str, object]
 @cache
 def environment() -> Environment:
     made = Environment(
-        loader=FileSystemLoader(TEMPLATES), autoescape=True, undefined=StrictUndefined, auto_reload=False
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        auto_reload=False,
+        optimized=False,  # a template runs about once, so optimising it costs more than it saves
     )
     made.filters |= FILTERS
     made.globals["theme"] = theme
