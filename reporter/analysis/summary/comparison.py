@@ -67,13 +67,12 @@ def summarise_comparison(results: Results, names: ModelNames) -> ComparisonSumma
         lines.append(_line(model, results, names, is_untuned=False))
         if model.untuned and model.untuned.members != model.members:
             lines.append(_line(model.untuned, results, names, is_untuned=True))
-    rule = next(name for name, entry in names.entries.items() if entry.is_simple_rule)
     return ComparisonSummary(
         lines=lines,
         runner_up=_runner_up(results),
         lists_members=len(results.selected.members) > 1 or bool(results.split.reserve_rows),
         failed=[model for model in results.models.values() if model.status == "failed"],
-        rule_score=results.models[rule].cv[results.metrics.primary].mean or 0,
+        rule_score=results.models[names.simple_rule].cv[results.metrics.primary].mean or 0,
         flattery=_flattery(results, names),
         texts_unseen_by_ridge=_texts_unseen_by_ridge(results),
     )
@@ -116,8 +115,8 @@ def _runner_up(results: Results) -> RunnerUp | None:
 def _flattery(results: Results, names: ModelNames) -> list[Flattery]:
     metric = TASKS[results.target.kind].plain_metric
     examples = []
-    for name, entry in names.entries.items():
-        untuned = results.models[name].untuned if name in results.models else None
+    for entry in names.entered:
+        untuned = results.models[entry.name].untuned
         if untuned and entry.untuned_subject:
             train, cv = untuned.train[metric] or 0, untuned.cv[metric].mean or 0
             if train < FLATTERING_SHARE * cv:

@@ -21,11 +21,9 @@ class MetricsSummary:
 
 def summarise_metrics(results: Results, names: ModelNames) -> MetricsSummary:
     cv = results.chosen.cv
-    adjustable = [name for name, entry in names.entries.items() if entry.has_adjusted_score and name in results.models]
+    adjustable = [results.models[entry.name] for entry in names.entered if entry.has_adjusted_score]
     return MetricsSummary(
         undefined={name for name, metric in results.metrics.all.items() if metric.undefined and cv[name].mean is None},
-        adjusted=[
-            results.models[name] for name in adjustable if results.models[name].train.get(ADJUSTED_R2) is not None
-        ],
+        adjusted=[model for model in adjustable if model.train.get(ADJUSTED_R2) is not None],
         on_test=[name for name in compared_metrics(results) if results.selected.test[name] is not None],
     )

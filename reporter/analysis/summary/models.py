@@ -26,6 +26,15 @@ class ModelNames:
             entry.name: entry for entry in CATALOGUE if entry.task == results.target.kind
         }
 
+    @property
+    def entered(self) -> list[ModelEntry]:
+        """The entries of the models in this report."""
+        return [entry for name, entry in self.entries.items() if name in self._results.models]
+
+    @property
+    def simple_rule(self) -> str:
+        return next(entry.name for entry in self.entered if entry.is_simple_rule)
+
     def subject(self, model: str) -> str:
         if model == BLEND:
             return BLEND_SUBJECT
@@ -47,6 +56,5 @@ class ModelNames:
     @property
     def terms(self) -> list[Term]:
         """For the glossary, of the models in this report."""
-        entries = [entry for name, entry in self.entries.items() if name in self._results.models]
-        terms = list(dict.fromkeys(entry.term for entry in entries if entry.term))
+        terms = list(dict.fromkeys(entry.term for entry in self.entered if entry.term))
         return [*terms, BLEND_TERM] if BLEND in self._results.models else terms

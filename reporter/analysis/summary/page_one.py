@@ -8,8 +8,8 @@ from reporter.analysis.results.root import Results
 from reporter.analysis.results.selected import Headline, Importance
 from reporter.analysis.sections.verdict import NEGLIGIBLE_GAIN, WEAK_GAIN
 from reporter.analysis.summary.checks import CheckLine, page_one_cautions
+from reporter.analysis.summary.models import ModelNames
 from reporter.analysis.summary.shared import Bar, Shortlist, make_bars, shortlist
-from reporter.models.catalogue import CATALOGUE
 
 MOST_CAUTIONS = 4
 # Letters of the study's texts that fit on the page. A longer one is repeated in full under Data and setting.
@@ -56,7 +56,7 @@ class PageOne:
     longest: dict[str, int]
 
 
-def summarise_page_one(results: Results) -> PageOne:
+def summarise_page_one(results: Results, names: ModelNames) -> PageOne:
     headline = results.selected.headline
     lens = _LENSES.get(results.metrics.primary, "own")
     cautions = page_one_cautions(results)
@@ -66,7 +66,7 @@ def summarise_page_one(results: Results) -> PageOne:
     named = [one for one in leaders[:MOST_NAMED] if one.share >= SHARE_OF_LEADER * leaders[0].share]
     bars, rest = _reliance_bars(importance, shown=min(len(leaders), MOST_BARS))
     return PageOne(
-        judgement=_judgement(results),
+        judgement=_judgement(results, names.simple_rule),
         lens=lens,
         states_primary_gain=_states_primary_gain(headline, lens),
         half_range=results.selected.interval.mean_width / 2,
@@ -81,11 +81,11 @@ def summarise_page_one(results: Results) -> PageOne:
     )
 
 
-def _judgement(results: Results) -> Judgement:
+def _judgement(results: Results, simple_rule: str) -> Judgement:
     headline = results.selected.headline
     if headline.is_useful:
         return "better" if headline.mae_gain > 0 else "better_by_another_measure"
-    if any(entry.is_simple_rule and entry.name == results.selected.model for entry in CATALOGUE):
+    if results.selected.model == simple_rule:
         return "rule_won"
     if headline.cv_gain < WEAK_GAIN:
         return "no_signal"

@@ -44,7 +44,7 @@ def summarise(results: Results) -> Summary:
     inventory = summarise_inventory(results)
     return Summary(
         models=models,
-        page_one=summarise_page_one(results),
+        page_one=summarise_page_one(results, models),
         checks=summarise_checks(results),
         data=summarise_data(results),
         inventory=inventory,

@@ -80,7 +80,7 @@ def summarise_tuning(results: Results, names: ModelNames) -> TuningSummary:
         entry = names.entries.get(curve.model)
         if entry is None or not curve.chosen:
             continue
-        summary = _curve(curve, entry, results)
+        summary = _curve(curve, entry, results, names)
         if entry.chart == "alpha":
             alphas.append(summary)
         elif entry.chart == "grid":
@@ -96,12 +96,12 @@ def _topic(entry: ModelEntry) -> str:
     return entry.topic or entry.label
 
 
-def _curve(curve: Curve, entry: ModelEntry, results: Results) -> CurveSummary:
+def _curve(curve: Curve, entry: ModelEntry, results: Results, names: ModelNames) -> CurveSummary:
     parameters = curve.fixed | {curve.parameter: curve.best}
     axis = entry.tuned.axis if entry.tuned else None
     return CurveSummary(
         curve=curve,
-        subject=entry.subject or entry.label,
+        subject=names.subject(entry.name),
         axis=axis or entry.label_of(curve.parameter),
         best=NamedSetting(entry.words_for(parameters, results.split.tuning_rows), parameters),
     )
