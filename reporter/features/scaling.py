@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from reporter.features.matrix import Feature
+from reporter.sampling import every_nth
 
 # Medians and scales of a larger table are learned from an even sample of at most this many rows.
 STATISTICS_ROWS = 100_000
@@ -23,7 +24,7 @@ class FillAndScale:
         self.marked = np.flatnonzero(np.isnan(X).any(axis=0) & is_number)
         self.outputs = [*features, *(_mark_of(features[place]) for place in self.marked.tolist())]
 
-        sample = X[:: len(X) // STATISTICS_ROWS + 1]
+        sample = X[every_nth(len(X), STATISTICS_ROWS)]
         self.fill = np.array([_usual_value(column, number) for column, number in zip(sample.T, is_number, strict=True)])
         filled = np.where(np.isnan(sample), self.fill, sample)
         self.logged = _skewed_amounts(filled) if tame else np.array([], dtype=int)

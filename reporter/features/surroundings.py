@@ -4,6 +4,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from reporter.features.matrix import slices_of
+from reporter.sampling import every_nth
 
 NEIGHBOUR_COUNTS = (3, 10, 40)
 FEWEST_LOCATED_ROWS = 2 * NEIGHBOUR_COUNTS[-1]
@@ -24,7 +25,7 @@ class Surroundings:
     def __init__(self, coordinates: np.ndarray, signal: np.ndarray) -> None:
         """`coordinates` has a column of latitudes and one of longitudes."""
         located = located_rows(coordinates)
-        self.landmarks = located[:: len(located) // MOST_LANDMARKS + 1]
+        self.landmarks = located[every_nth(len(located), MOST_LANDMARKS)]
         self.signal = signal
         self.centre = np.median(coordinates[self.landmarks], axis=0)
         self.tree = KDTree(self._flattened(coordinates[self.landmarks]))

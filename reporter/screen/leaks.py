@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from reporter.sampling import every_nth
 from reporter.screen.search import Leak, LeakSearch
 from reporter.screen.suspects import ToSuspects, line_up
 from reporter.split.partition import Split
@@ -23,7 +24,7 @@ class Screening:
 
 def screen(resolved: Resolved, split: Split, to_suspects: ToSuspects) -> tuple[Resolved, Screening]:
     """The study without its leaks, and what was found."""
-    rows = split.tuning[:: len(split.tuning) // SCREEN_ROWS + 1]
+    rows = split.tuning[every_nth(len(split.tuning), SCREEN_ROWS)]
     used = resolved.study.with_role(*FEATURE_ROLES)
     search = LeakSearch(line_up(resolved, rows, used, to_suspects))
     leaks = _with_outcomes(search.leaks(), resolved.study)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from reporter.correlation import correlations
+from reporter.sampling import every_nth
 from reporter.study import names
 
 LOW_CODES = (-1.0, -9.0, -99.0, -99.9, -200.0, -888.0, -999.0, -999.9, -999.99, -9999.0, -99999.0, -999999.0)
@@ -64,7 +65,7 @@ def find_absences(frame: pd.DataFrame, described: list[str], amounts: list[str])
     with_gaps = [name for name in described if frame[name].hasnans]
     if not with_gaps:
         return {}
-    sample = frame.iloc[:: len(frame) // ABSENCE_ROWS + 1]
+    sample = frame.iloc[every_nth(len(frame), ABSENCE_ROWS)]
     with_zeros = [name for name in amounts if sample[name].min() == 0]
     if not with_zeros:
         return {}

@@ -16,6 +16,7 @@ from scipy.linalg import cho_solve
 from reporter.features.matrix import slices_of
 from reporter.models.setting import Setting
 from reporter.models.training import Training
+from reporter.sampling import spread_over
 
 # Beyond this many rows the surface rests on a subset of them, and the cost grows in line with the rows.
 MOST_CENTRES = 1000
@@ -31,9 +32,9 @@ class KernelPath:
     def __init__(self, training: Training, settings: Sequence[Setting]) -> None:
         targets = training.targets(setting.scale for setting in settings)
         Y = np.column_stack(list(targets.values()))
-        pilot = _spread_over(len(Y), PILOT_ROWS)
+        pilot = spread_over(len(Y), PILOT_ROWS)
         self.weights = _input_weights(training.inputs_at(pilot), Y[pilot].mean(axis=1))
-        self.centres = training.inputs_at(_spread_over(len(Y), MOST_CENTRES)) * self.weights
+        self.centres = training.inputs_at(spread_over(len(Y), MOST_CENTRES)) * self.weights
         solved = self._solve_each(training, Y, alphas={setting["alpha"] for setting in settings})
         self.duals = {setting: solved[setting["alpha"]][:, list(targets).index(setting.scale)] for setting in settings}
 
@@ -55,10 +56,6 @@ class KernelPath:
             gram += similarity.T @ similarity
             moments += similarity.T @ Y[rows]
         return {alpha: _solve(alpha * among_centres + gram, alpha * JITTER * len(Y), moments) for alpha in alphas}
-
-
-def _spread_over(rows: int, most: int) -> np.ndarray:
-    return np.linspace(0, rows - 1, min(rows, most)).round().astype(int)
 
 
 def _distances(first: np.ndarray, second: np.ndarray) -> np.ndarray:

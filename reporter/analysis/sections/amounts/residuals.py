@@ -10,6 +10,7 @@ from reporter.analysis.sections.amounts.misses import RowLister
 from reporter.analysis.sections.values import shown_cell
 from reporter.analysis.uncertainty import mean_margin
 from reporter.predict.ranges import Ranges
+from reporter.sampling import spread_over
 from reporter.split.partition import Split
 from reporter.study.resolve import Resolved
 
@@ -23,8 +24,7 @@ COLUMN_BANDS, COLUMN_LEVELS = 5, 6
 
 def describe_residuals(evaluation: Evaluation, split: Split, ranges: Ranges, lister: RowLister) -> Residuals:
     headline = evaluation.headline
-    evenly_spread = np.linspace(0, len(headline) - 1, min(len(headline), CHART_POINTS))
-    charted = headline.take(evenly_spread.round().astype(int))
+    charted = headline.take(spread_over(len(headline), CHART_POINTS))
     out_of_fold = _Segmenter(evaluation.cv, split, ranges)
     by_column = {name: out_of_fold.by_column(lister.resolved, name) for name in lister.inputs}
     return Residuals(
