@@ -21,7 +21,7 @@ __all__ = ["Report", "analyze"]
 
 def analyze(
     data: pd.DataFrame | str | PathLike[str],
-    target: str | None = None,
+    target: str | int | None = None,
     *,
     study: str | PathLike[str] | Mapping[str, Any] | None = None,
     metric: str | Callable[[np.ndarray, np.ndarray], float] | None = None,
@@ -39,7 +39,7 @@ def analyze(
     request = make_request(
         stated=study if isinstance(study, Mapping | None) else Path(study),
         table=data if isinstance(data, pd.DataFrame) else Path(data),
-        target=target,
+        target=None if target is None else str(target),  # a DataFrame's columns may be numbered
         metric=metric if isinstance(metric, str) else None,
     )
     if callable(metric):

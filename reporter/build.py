@@ -6,15 +6,13 @@ import platform
 from dataclasses import dataclass
 from pathlib import Path
 
-import pandas as pd
-
 from reporter.analysis.results.root import Previous
 from reporter.archive.entries import safe_name
 from reporter.archive.previous import read_previous
 from reporter.archive.publish import Published, check_writable, publish
 from reporter.pipeline import run_pipeline
 from reporter.predict.model import ReportModel
-from reporter.predict.new_rows import label_rows, read_new_rows
+from reporter.predict.new_rows import NewRows, read_new_rows
 from reporter.render.pdf import PangoMissing, report_pdf
 from reporter.render.spreadsheet import predictions_csv
 from reporter.request import Request
@@ -44,7 +42,7 @@ class _Destination:
     """Where a build goes, and which rows it predicts. Both depend on the table as it was read."""
 
     folder: Path
-    new_rows: pd.DataFrame | None = None
+    new_rows: NewRows | None = None
 
     def __init__(self, options: BuildOptions) -> None:
         self.options = options
@@ -67,7 +65,7 @@ def build(request: Request, options: BuildOptions, progress: Progress) -> Built:
         progress(f"Reading {Path(request.study.table.path or 'the table').name}")
         report = run_pipeline(request, workers, find_previous=destination.prepare)
         if destination.new_rows is not None:
-            progress(f"Refitting on all rows, and predicting {len(destination.new_rows):,} new ones")
+            progress(f"Refitting on all rows, and predicting {len(destination.new_rows.cells):,} new ones")
             files["predictions.csv"] = _predictions(report.model, destination.new_rows, progress)
 
     progress("Drawing the report")
@@ -89,12 +87,12 @@ def build(request: Request, options: BuildOptions, progress: Progress) -> Built:
     return Built(verdict=verdict, published=publish(folder, files), no_pango=no_pango)
 
 
-def _predictions(model: ReportModel, new_rows: pd.DataFrame, progress: Progress) -> bytes:
+def _predictions(model: ReportModel, new_rows: NewRows, progress: Progress) -> bytes:
     predictions = model.predict_ranges(new_rows)
     flagged = int((predictions["flag"] != "").sum())
     if flagged:
         progress(f"  {flagged:,} of them are unlike the training rows: see the flag column")
-    return predictions_csv(label_rows(new_rows, row_identifier(model.study)), predictions)
+    return predictions_csv(new_rows.labels(row_identifier(model.study)), predictions)
 
 
 def _return_freed_memory() -> None:

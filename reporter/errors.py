@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
 
+LONGEST_QUOTE = 100
+
 
 class InputError(ValueError):
     """The user's input is at fault. The message names the cause and the mend."""
@@ -16,8 +18,14 @@ class SetupError(RuntimeError):
 def quoted(names: Iterable[object], most: int = 5) -> str:
     """The first few names in quotes, and a count of the rest."""
     texts = [str(name) for name in names]
-    shown = ", ".join(f"“{text if len(text) <= 100 else text[:99] + '…'}”" for text in texts[:most])
+    shown = ", ".join(f"“{_shortened(text)}”" for text in texts[:most])
     return shown + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
+
+
+def _shortened(text: str) -> str:
+    """In the middle, since long names often differ only at their ends."""
+    half = LONGEST_QUOTE // 2
+    return text if len(text) <= LONGEST_QUOTE else f"{text[:half]}…{text[1 - half :]}"
 
 
 def suggest(name: str, choices: Iterable[str]) -> str:

@@ -10,6 +10,7 @@ from reporter.analysis.checks.registry import with_checks
 from reporter.analysis.evaluation import evaluate
 from reporter.analysis.results.root import Previous
 from reporter.analysis.sections.amounts.shared_rows import stored_errors
+from reporter.analysis.sections.drivers import weighty_inputs
 from reporter.features.encoder import Encoder, to_suspects
 from reporter.features.matrix import Rows
 from reporter.models.entrants import check_model_names
@@ -84,9 +85,6 @@ def run_pipeline(
     # predict
     final = selection.final
     ranges = fit_ranges(final.unseen_y, final.unseen_predictions, task.limits(final.unseen_y))
-    model = ReportModel(
-        study=study, spellings=spellings, task=task, recipe=final.ensemble.recipe, ranges=ranges, n_jobs=workers.threads
-    )
 
     # analysis
     workers.progress("Analysing the chosen model")
@@ -114,7 +112,16 @@ def run_pipeline(
     )
     results = with_checks(evidence)
 
-    # render: the findings' words now, and the pages when the report is asked for them
+    # render: the findings' words now; the pages, and the model's last fit, when the report is asked for them
+    model = ReportModel(
+        study=study,
+        spellings=spellings,
+        task=task,
+        recipe=final.ensemble.recipe,
+        ranges=ranges,
+        main_inputs=weighty_inputs(results.drivers),
+        n_jobs=workers.threads,
+    )
     return Report(
         results=with_messages(results),
         test_errors=stored_errors(evaluation.test, split),

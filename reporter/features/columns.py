@@ -9,7 +9,7 @@ import pandas as pd
 from reporter.features.matrix import UNSEEN, Axis, Feature
 from reporter.study import names
 from reporter.study.schema import ColumnSettings
-from reporter.table.dates import MONTH_NAMES
+from reporter.table.months import MONTH_NAMES
 from reporter.table.numbers import number_text
 from reporter.table.types import name_key
 
@@ -23,6 +23,8 @@ HOURS = tuple(f"{hour:02}:00" for hour in range(24))
 DAYS_FOR_SEASONS, DAYS_FOR_WEEKDAYS = 360, 14
 # Monthly dates fall on few days of the month (the last has four numbers), and their weekdays mean nothing.
 MONTHLY_DAYS = 4
+# Not pandas' own, which counts in nanoseconds and so reaches only from 1677 to 2262.
+EPOCH = np.datetime64("1970-01-01", "us")
 
 
 def level_codes(column: pd.Series, width: int = 0) -> tuple[np.ndarray, list[str]]:
@@ -81,7 +83,8 @@ class LevelColumn:
             # The table may have an "Unknown" of its own, which must not be taken for a gap.
             gaps = [f"{word} (no entry)" if word in levels else word for word in (ABSENT, UNKNOWN)]
             self.features = [Feature(name=name, column=name, kind="level", levels=(*levels, *gaps))]
-        self.codes = {name_key(level): code for code, level in enumerate(levels)}
+        self.codes = {level: code for code, level in enumerate(levels)}
+        self.codes_by_key = {name_key(level): code for level, code in self.codes.items()}
 
     def encode(self, frame: pd.DataFrame) -> Iterator[np.ndarray]:
         values = self._look_up(frame[self.name], unseen=self.unseen, gap=self.unknown)
@@ -94,7 +97,8 @@ class LevelColumn:
 
     def _look_up(self, column: pd.Series, unseen: float, gap: float) -> np.ndarray:
         own_codes, texts = level_codes(column, self.width)
-        learned_codes = [self.codes.get(name_key(text), unseen) for text in texts]
+        # The exact spelling comes first, since case can be all that tells levels apart.
+        learned_codes = [self.codes.get(text, self.codes_by_key.get(name_key(text), unseen)) for text in texts]
         return np.array([*learned_codes, gap], dtype=float)[own_codes]  # a gap's -1 picks the last
 
 
@@ -141,7 +145,7 @@ class DateColumn:
 
     def encode(self, frame: pd.DataFrame) -> Iterator[np.ndarray]:
         dates = pd.DatetimeIndex(frame[self.name])
-        yield ((dates - pd.Timestamp(0)) / pd.Timedelta(days=1)).to_numpy()
+        yield (dates.to_numpy() - EPOCH) / np.timedelta64(1, "D")
         for part in self.parts:
             values = getattr(dates, part.attribute).to_numpy(dtype=float)
             yield np.nan_to_num(values, nan=UNSEEN) if part.levels else values

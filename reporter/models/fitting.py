@@ -14,6 +14,9 @@ from reporter.tasks.task import Task
 
 LONGEST_FAILURE = 200
 
+# On fewer rows, threads slow a single fit down, and many times over on a busy machine.
+THREADED_ROWS = 5000
+
 
 @dataclass(frozen=True)
 class Attempt:
@@ -97,7 +100,8 @@ def fit_settings(task: Task, rows: Rows, settings: Iterable[Setting], threads: i
 
 
 def fit_recipe(task: Task, rows: Rows, recipe: Recipe, threads: int) -> Ensemble:
-    return Ensemble(recipe, fit_settings(task, rows, recipe.settings, threads))
+    useful_threads = threads if len(rows.y) > THREADED_ROWS else 1
+    return Ensemble(recipe, fit_settings(task, rows, recipe.settings, useful_threads))
 
 
 def predict_each(fits: Sequence[Fit], X: np.ndarray, settings: Sequence[Setting]) -> Attempt:

@@ -21,18 +21,17 @@ class Span(NamedTuple):
     high: float | pd.Timestamp
 
 
-def flag_rows(frame: pd.DataFrame, spans: Mapping[str, Span], unseen: Masks, unreadable: Masks) -> list[str]:
+def flag_rows(frame: pd.DataFrame, problems: Mapping[str, Masks]) -> list[str]:
     """An empty text for a row that is like the others."""
-    far_outside = {name: _far_outside(frame[name], span) for name, span in spans.items()}
-    problems = {"unseen level": unseen, "far outside the training range": far_outside, "unreadable": unreadable}
     flags = np.full(len(frame), "", dtype=object)
-    flags[frame.isna().all(axis=1).to_numpy()] = f"{SEPARATOR}no inputs"
     for problem, masks in problems.items():
         for name, rows in masks.items():
             flags[rows] += f"{SEPARATOR}{problem}: {name}"
+    is_empty = frame.isna().all(axis=1).to_numpy()
+    flags[is_empty] = f"{SEPARATOR}no inputs" + flags[is_empty]
     return [flag.removeprefix(SEPARATOR) for flag in flags]
 
 
-def _far_outside(column: pd.Series, span: Span) -> np.ndarray:
+def far_outside(column: pd.Series, span: Span) -> np.ndarray:
     room = FAR_OUTSIDE * (span.high - span.low)
     return ((column < span.low - room) | (column > span.high + room)).to_numpy()

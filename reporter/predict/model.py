@@ -1,6 +1,6 @@
 """The chosen model as a scikit-learn estimator that takes raw rows."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -16,12 +16,12 @@ from reporter.features.encoder import Encoder
 from reporter.features.matrix import Rows
 from reporter.models.fitting import fit_recipe
 from reporter.models.setting import Recipe
-from reporter.predict.flags import Span, flag_rows
-from reporter.predict.new_rows import check_date_order, check_percentages, needed_columns, read_new_rows, type_rows
+from reporter.predict.flags import Span, far_outside, flag_rows
+from reporter.predict.new_rows import NewRows, TypedRows, check_percentages, needed_columns, read_new_rows, type_rows
 from reporter.predict.ranges import Ranges
 from reporter.study.resolve import without_codes
 from reporter.study.schema import Study
-from reporter.table.cells import convert
+from reporter.table.convert import convert
 from reporter.table.types import Spelling
 from reporter.tasks.task import Task
 
@@ -41,6 +41,7 @@ class ReportModel(RegressorMixin, BaseEstimator):
         task: Task,
         recipe: Recipe,
         ranges: Ranges,
+        main_inputs: Sequence[str] = (),
         n_jobs: int = 1,
     ) -> None:
         self.study = study
@@ -48,6 +49,7 @@ class ReportModel(RegressorMixin, BaseEstimator):
         self.task = task
         self.recipe = recipe
         self.ranges = ranges
+        self.main_inputs = main_inputs
         self.n_jobs = n_jobs
 
     def __repr__(self, N_CHAR_MAX: int = 700) -> str:
@@ -56,7 +58,7 @@ class ReportModel(RegressorMixin, BaseEstimator):
 
     def fit(self, X: pd.DataFrame, y: ArrayLike) -> Self:
         """Rows without a target are left out, as in the report."""
-        frame = type_rows(self._cells(X), self.study, self.spellings).frame
+        frame = type_rows(self._read(X), self.study, self.spellings).frame
         targets = self._encoded_targets(y)
         if len(frame) != len(targets):
             raise InputError(f"There are {len(frame):,} rows but {len(targets):,} targets.")
@@ -70,6 +72,7 @@ class ReportModel(RegressorMixin, BaseEstimator):
         self.n_features_in_ = len(self.feature_names_in_)
         measured = self.study.with_role("numeric", "date")
         self.spans_ = {name: Span(frame[name].min(), frame[name].max()) for name in measured}
+        self.always_filled_ = [name for name in self.main_inputs if not frame[name].hasnans]
         self.encoder_ = Encoder(frame, self.study, self.spellings)
         rows = Rows(self.encoder_.encode(frame), y, self.encoder_.features)
         with threadpool_limits(1, user_api="blas"):
@@ -77,40 +80,46 @@ class ReportModel(RegressorMixin, BaseEstimator):
         return self
 
     def predict(self, X: pd.DataFrame | str | Path) -> np.ndarray:
-        cells = self._cells(X)
-        return self._predict_typed(cells, type_rows(cells, self.study, self.spellings).frame)
+        return self._predict_typed(self._typed(self._read(X)).frame)
 
-    def predict_ranges(self, X: pd.DataFrame | str | Path) -> pd.DataFrame:
+    def predict_ranges(self, X: pd.DataFrame | str | Path | NewRows) -> pd.DataFrame:
         """Each row's `prediction`, its 90% range from `lower` to `upper`, and a `flag` if the row is unfamiliar."""
-        cells = self._cells(X)
-        typed = type_rows(cells, self.study, self.spellings)
-        predictions = self._predict_typed(cells, typed.frame)
-        unseen = self.encoder_.unseen_rows(typed.frame)
-        flags = flag_rows(typed.frame, self.spans_, unseen, typed.unreadable)
-        columns = self.task.prediction_columns(predictions, self.ranges)
-        index = X.index if isinstance(X, pd.DataFrame) else cells.index
-        return pd.DataFrame({**columns, "flag": flags}, index=index)
+        typed = self._typed(X if isinstance(X, NewRows) else self._read(X))
+        columns = self.task.prediction_columns(self._predict_typed(typed.frame), self.ranges)
+        index = X.index if isinstance(X, pd.DataFrame) else typed.frame.index
+        return pd.DataFrame({**columns, "flag": self._flags(typed)}, index=index)
 
-    def _cells(self, X: object) -> pd.DataFrame:
+    def _read(self, X: object) -> NewRows:
         if not isinstance(X, pd.DataFrame | str | Path):
             raise InputError("Pass the rows as a DataFrame with the table's column names, or as the path of a file.")
         return read_new_rows(Path(X) if isinstance(X, str) else X, self.study, self.spellings)
+
+    def _typed(self, rows: NewRows) -> TypedRows:
+        check_is_fitted(self)
+        typed = type_rows(rows, self.study, self.spellings)
+        for name, span in self.spans_.items():
+            if self.spellings[name].unit == "%":
+                check_percentages(name, rows.cells[name], typed.frame[name], span.high)
+        return typed
 
     def _encoded_targets(self, y: ArrayLike) -> np.ndarray:
         target = self.study.target
         typed, _ = convert(pd.Series(np.ravel(y)), self.spellings[target.name])
         return self.task.encode(without_codes(typed, target.missing_codes))
 
-    def _predict_typed(self, cells: pd.DataFrame, frame: pd.DataFrame) -> np.ndarray:
-        check_is_fitted(self)
-        self._refuse_misreadings(cells, frame)
+    def _predict_typed(self, frame: pd.DataFrame) -> np.ndarray:
         with threadpool_limits(1, user_api="blas"):
             return self.ensemble_.predict(self.encoder_.encode(frame))
 
-    def _refuse_misreadings(self, cells: pd.DataFrame, frame: pd.DataFrame) -> None:
-        for name, span in self.spans_.items():
-            spelling = self.spellings[name]
-            if spelling.kind == "date" and cells[name].dtype.kind != "M":
-                check_date_order(name, cells[name], spelling)
-            elif spelling.unit == "%":
-                check_percentages(name, cells[name], frame[name], span.high)
+    def _flags(self, typed: TypedRows) -> list[str]:
+        frame = typed.frame
+        problems = {
+            "unseen level": self.encoder_.unseen_rows(frame),
+            "far outside the training range": {
+                name: far_outside(frame[name], span) for name, span in self.spans_.items()
+            },
+            "unreadable": typed.unreadable,
+            "could be read in two ways": typed.doubtful,
+            "missing": {name: frame[name].isna().to_numpy() & ~typed.unreadable[name] for name in self.always_filled_},
+        }
+        return flag_rows(frame, problems)

@@ -8,17 +8,32 @@ import numpy as np
 import pandas as pd
 
 from reporter.errors import InputError, quoted, suggest
+from reporter.predict.two_ways import Settled, can_be_misread, settle_dates, settle_numbers
 from reporter.study.resolve import read_options, without_codes
 from reporter.study.schema import FEATURE_ROLES, Study
-from reporter.table.cells import Cells, cell_text, convert
-from reporter.table.dates import parse_dates, read_only_by
+from reporter.table.cells import Cells, cell_text
+from reporter.table.convert import convert
 from reporter.table.frames import frame_cells
 from reporter.table.layout import unique_names
-from reporter.table.read import read_grid
-from reporter.table.types import DecimalMark, Spelling, find_column, name_key
+from reporter.table.lookup import ColumnFinder
+from reporter.table.sources import read_grid
+from reporter.table.types import Grid, Spelling, name_key
 
 # Percentages that were never larger than this could be mistaken for fractions themselves.
 SMALL_PERCENTAGE = 2
+
+
+@dataclass(frozen=True)
+class NewRows:
+    cells: pd.DataFrame
+    """Under the training table's column names."""
+    delimiter: str | None
+
+    def labels(self, identifier: str | None) -> pd.Series:
+        """Each row's identifier as it was typed, or else its number in the file."""
+        if identifier is not None and identifier in self.cells:
+            return self.cells[identifier].astype(object).map(cell_text, na_action="ignore")
+        return self.cells.index.to_series(name="row")
 
 
 @dataclass(frozen=True)
@@ -26,6 +41,8 @@ class TypedRows:
     frame: pd.DataFrame
     unreadable: dict[str, np.ndarray]
     """Per column, the rows whose cell was filled but could not be read."""
+    doubtful: dict[str, np.ndarray]
+    """And those whose cell could be read in two ways."""
 
 
 def needed_columns(study: Study) -> list[str]:
@@ -35,51 +52,30 @@ def needed_columns(study: Study) -> list[str]:
     return list(dict.fromkeys([*used, *filter(None, amounts)]))
 
 
-def read_new_rows(source: Path | pd.DataFrame, study: Study, spellings: Mapping[str, Spelling]) -> pd.DataFrame:
-    """The cells of every row, under the training table's column names. A column that the model needs must be there."""
-    if isinstance(source, pd.DataFrame):
-        cells, header = frame_cells(source)
-        cells = cells.set_axis(unique_names(header), axis=1)
-        decimal = None
-    else:
-        cells, decimal = _read_file(source, study, spellings)
-    present = set(map(name_key, cells.columns))
+def read_new_rows(source: Path | pd.DataFrame, study: Study, spellings: Mapping[str, Spelling]) -> NewRows:
+    """A column that the model needs must be there."""
+    grid = _read_frame(source) if isinstance(source, pd.DataFrame) else _read_file(source, study, spellings)
+    found = _find_columns(grid, spellings)
+    if lacking := [name for name in needed_columns(study) if name not in found]:
+        raise _lacking_error(lacking, spare=[name for name in grid.cells.columns if name not in found.values()])
+    cells = pd.DataFrame({name: grid.cells[own_name] for name, own_name in found.items()}, copy=False)
+    return NewRows(cells, grid.delimiter)
+
+
+def type_rows(rows: NewRows, study: Study, spellings: Mapping[str, Spelling]) -> TypedRows:
     needed = needed_columns(study)
-    if lacking := [name for name in needed if name_key(name) not in present]:
-        raise _lacking_error(lacking, spare=[name for name in cells.columns if name not in spellings])
-
-    known = [name for name in spellings if name_key(name) in present]
-    columns = {name: cells[find_column(name, cells.columns, "to predict from")] for name in known}
-    for name in needed:
-        spelling = spellings[name]
-        if decimal and spelling.kind == "number" and decimal != spelling.file_decimal:
-            columns[name] = _in_own_locale(columns[name], replace(spelling, decimal=decimal))
-    return pd.DataFrame(columns, copy=False)
-
-
-def type_rows(cells: pd.DataFrame, study: Study, spellings: Mapping[str, Spelling]) -> TypedRows:
+    texts = {name: Cells(rows.cells[name]) for name in needed if rows.cells[name].dtype.kind not in "iufM"}
+    settled = _settle_doubts(texts, rows.delimiter, study, spellings)
     typed, unreadable = {}, {}
-    for name in needed_columns(study):
-        column, unreadable[name] = convert(cells[name], spellings[name])
-        typed[name] = without_codes(column, study.columns[name].missing_codes)
-    return TypedRows(pd.DataFrame(typed, copy=False), unreadable)
-
-
-def check_date_order(name: str, cells: pd.Series, spelling: Spelling) -> None:
-    """Refuses dates that plainly follow the other order, since half of them would be swapped unnoticed."""
-    texts = Cells(cells).texts
-    as_trained = parse_dates(texts, spelling.day_first)
-    swapped = parse_dates(texts, not spelling.day_first)
-    only_as_trained = read_only_by(as_trained, swapped)
-    only_swapped = read_only_by(swapped, as_trained)
-    either_way = ~only_as_trained & ~only_swapped & ~np.isnat(as_trained)
-    order_matters = (as_trained != swapped)[either_way].any()
-    if order_matters and only_swapped.sum() > only_as_trained.sum():
-        first = "day" if spelling.day_first else "month"
-        raise InputError(
-            f"{quoted([name])} has the {first} first in the training table, but the rows to predict hold "
-            f"{quoted([texts[only_swapped.argmax()]])}. Write their dates as 2024-12-31."
-        )
+    for name in needed:
+        values, unreadable[name] = convert(rows.cells[name], spellings[name], texts.get(name))
+        if name in settled:
+            is_settled = pd.notna(settled[name].values)
+            values = values.mask(is_settled, settled[name].values)
+            unreadable[name] = unreadable[name] & ~is_settled
+        typed[name] = without_codes(values, study.columns[name].missing_codes)
+    doubtful = {name: one.is_doubtful for name, one in settled.items()}
+    return TypedRows(pd.DataFrame(typed, copy=False), unreadable, doubtful)
 
 
 def check_percentages(name: str, cells: pd.Series, typed: pd.Series, largest_trained: float) -> None:
@@ -94,26 +90,34 @@ def check_percentages(name: str, cells: pd.Series, typed: pd.Series, largest_tra
         )
 
 
-def label_rows(cells: pd.DataFrame, identifier: str | None) -> pd.Series:
-    """Each new row's identifier as it was typed, or else its number in the file."""
-    if identifier is not None and identifier in cells:
-        return cells[identifier].astype(object).map(cell_text, na_action="ignore")
-    return cells.index.to_series(name="row")
+def _read_frame(frame: pd.DataFrame) -> Grid:
+    cells, header = frame_cells(frame)
+    names = unique_names(header.names)
+    return Grid(cells=cells.set_axis(names, axis=1), notes=(), headings=dict(zip(names, header.headings, strict=True)))
 
 
-def _read_file(path: Path, study: Study, spellings: Mapping[str, Spelling]) -> tuple[pd.DataFrame, DecimalMark | None]:
-    """The cells, and the file's decimal mark if it proves one."""
+def _read_file(path: Path, study: Study, spellings: Mapping[str, Spelling]) -> Grid:
     # Only plain numbers that the model needs are left to the parser. All else must arrive as it was typed.
-    plain = {
-        name for name in needed_columns(study) if spellings[name].kind == "number" and spellings[name].decimal == "."
-    }
-    as_text = frozenset(name_key(name) for name in spellings if name not in plain)
-    options = replace(read_options(study), sheet=None, names=(), keep_empty_rows=True, as_text=as_text)
+    plain = {name for name in needed_columns(study) if not can_be_misread(spellings[name])}
+    as_text = {alias for name, one in spellings.items() if name not in plain for alias in (name, *one.headings)}
+    has_no_names = study.table.header is False or bool(study.table.names)
+    if has_no_names:
+        as_text |= {f"column_{place + 1}" for place in range(len(spellings))}
+    options = replace(
+        read_options(study),
+        sheet=None,
+        names=(),
+        decimal=".",  # so that no row's commas decide for another
+        target=max(needed_columns(study), key=len),
+        as_text=frozenset(map(name_key, as_text)),
+        keep_every_row=True,
+    )
     grid = read_grid(path, options)
-    cells = grid.cells
-    if study.table.header is False or study.table.names:
-        cells = _named_by_position(cells, list(spellings), study.target.name)
-    return cells, grid.usual_decimal if grid.decimal_is_proven else None
+    return (
+        replace(grid, cells=_named_by_position(grid.cells, list(spellings), study.target.name))
+        if has_no_names
+        else grid
+    )
 
 
 def _named_by_position(cells: pd.DataFrame, names: list[str], target: str) -> pd.DataFrame:
@@ -124,10 +128,28 @@ def _named_by_position(cells: pd.DataFrame, names: list[str], target: str) -> pd
     return cells
 
 
-def _in_own_locale(cells: pd.Series, spelling: Spelling) -> pd.Series:
-    """The numbers of a file that was saved in another locale. Unreadable cells stay, so that they get their flag."""
-    values, unreadable = convert(cells, spelling)
-    return values.astype(object).mask(unreadable, cells) if unreadable.any() else values
+def _find_columns(grid: Grid, spellings: Mapping[str, Spelling]) -> dict[str, str]:
+    """For each of the training table's columns that the new rows have, its name there."""
+    new = ColumnFinder(grid.cells.columns, grid.headings)
+    found = {name: new.find(name, "to predict from") for name in spellings if len(new.matches(name)) == 1}
+    # The training table may have had stacked names, of which the new rows give only a part.
+    trained = ColumnFinder(spellings, {name: one.headings for name, one in spellings.items()})
+    for own_name in new.names:
+        if len(matches := trained.matches(own_name)) == 1:
+            found.setdefault(matches[0], own_name)
+    return found
+
+
+def _settle_doubts(
+    texts: Mapping[str, Cells], delimiter: str | None, study: Study, spellings: Mapping[str, Spelling]
+) -> dict[str, Settled]:
+    numbers = {name: cells for name, cells in texts.items() if spellings[name].kind == "number"}
+    settled = settle_numbers(numbers, spellings, delimiter)
+    order_is_stated = study.table.day_first is not None
+    for name, cells in texts.items():
+        if spellings[name].kind == "date":
+            settled[name] = settle_dates(name, cells, spellings[name], delimiter, order_is_stated)
+    return settled
 
 
 def _lacking_error(lacking: list[str], spare: list[str]) -> InputError:

@@ -26,7 +26,7 @@ def plan_split(resolved: Resolved) -> SplitPlan:
     dates = resolved.study.with_role("date")
     amounts_and_labels = resolved.study.with_role("numeric", "categorical")
     years = [name for name in amounts_and_labels if is_year(name, resolved.frame[name])]
-    series = _first_series(resolved, [stated.time] if stated.time else dates + years)
+    series = find_series(resolved.frame, [stated.time] if stated.time else dates + years, list(resolved.study.columns))
     time = stated.time or (series.time if series else _column_that_dates_rows(dates, years))
 
     stated_groups = [stated.group] if stated.group else resolved.stated.with_role("group")
@@ -48,14 +48,6 @@ def with_plan(resolved: Resolved, plan: SplitPlan) -> Resolved:
     spare = [name for name in resolved.study.with_role("group") if name != parting and name not in stated_groups]
     resolved = resolved.with_role("categorical", dict.fromkeys(spare, "An identifier that repeats, used as a category"))
     return replace(resolved, study=resolved.study.replacing(split=settings))
-
-
-def _first_series(resolved: Resolved, times: list[str]) -> TimeSeries | None:
-    for time in times:
-        others = [name for name in resolved.study.columns if name != time]
-        if series := find_series(resolved.frame, time, others):
-            return series
-    return None
 
 
 def _column_that_dates_rows(dates: list[str], years: list[str]) -> str | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -10,7 +11,7 @@ import pandas as pd
 from reporter.errors import quoted
 from reporter.study import names
 from reporter.study.roles import is_year
-from reporter.table.dates import MONTH_NAMES
+from reporter.table.months import month_number
 
 # Dates drawn at random reach about 0.63 in even steps and in equal rows per date; weekdays without weekends 0.8.
 REGULAR_SHARE = 0.7
@@ -25,7 +26,6 @@ ROWS_WITH_OWN_CELL = 0.95
 ENTITIES_PER_ROW_OF_A_PERIOD = 2
 MOST_PAIRED_KEYS = 12
 PROBED_ROWS = 10_000
-_MONTH_NUMBERS = {name.casefold()[:3]: number for number, name in enumerate(MONTH_NAMES, 1)}
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,13 @@ class TimeSeries:
         return f"The rows form a regular series by {quoted([self.time])}"
 
 
-def find_series(frame: pd.DataFrame, time: str, others: list[str]) -> TimeSeries | None:
-    """The series that the rows form by the column `time`, with its entities among the `others`."""
+def find_series(frame: pd.DataFrame, times: list[str], columns: list[str]) -> TimeSeries | None:
+    """The series that the rows form by the first of the `times` that makes one, with its entities among `columns`."""
+    keys = _Keys(frame, [name for name in columns if frame[name].dtype.kind != "M"])
+    return next(filter(None, (_series_by(time, frame, keys) for time in times)), None)
+
+
+def _series_by(time: str, frame: pd.DataFrame, keys: "_Keys") -> TimeSeries | None:
     when = moments(frame, time)
     period_of_row, periods = pd.factorize(when, sort=True)
     undated_share = (period_of_row < 0).mean()
@@ -60,9 +65,9 @@ def find_series(frame: pd.DataFrame, time: str, others: list[str]) -> TimeSeries
         return TimeSeries(time)
 
     most_entities = ENTITIES_PER_ROW_OF_A_PERIOD * rows_per_period.max()
-    for keys, entity_of_row in _possible_entities(frame, others, most_entities):
+    for key, entity_of_row in keys.possible_entities(time, most_entities):
         if _fills_a_grid(entity_of_row, period_of_row, len(periods)):
-            return TimeSeries(time, keys)
+            return TimeSeries(time, key)
     return None
 
 
@@ -88,10 +93,10 @@ def _find_months(frame: pd.DataFrame) -> pd.Series | None:
 
 def _month_numbers(column: pd.Series) -> pd.Series:
     if column.dtype == "category":
-        numbers = column.map(lambda level: _MONTH_NUMBERS.get(level.casefold()[:3], np.nan), na_action="ignore")
+        numbers = column.map(lambda level: month_number(level.rstrip(".")) or np.nan, na_action="ignore")
         return numbers.astype(float)
     if column.dtype.kind == "f":
-        return column.where(column.isin(_MONTH_NUMBERS.values()))
+        return column.where(column.isin(range(1, 13)))
     return pd.Series(np.nan, column.index)
 
 
@@ -100,20 +105,33 @@ def _share_near_median(values: np.ndarray, tolerance: float) -> float:
     return float(np.mean(np.abs(values - usual) <= tolerance * usual))
 
 
-def _possible_entities(
-    frame: pd.DataFrame, others: list[str], most_entities: int
-) -> Iterator[tuple[tuple[str, ...], np.ndarray]]:
-    """The columns, and then the pairs of columns, that could name a panel's entities, with each row's entity."""
-    codes = {}
-    for name in others:
-        if frame[name].iloc[:PROBED_ROWS].nunique() <= most_entities:
-            codes[name] = pd.factorize(frame[name], use_na_sentinel=False)[0]
-            yield (name,), codes[name]
-    for first, second in combinations(list(codes)[:MOST_PAIRED_KEYS], 2):
-        # Keys are crossed: two ordinary attributes have far more combinations than a date has rows.
-        crossed = (codes[first].max() + 1) * (codes[second].max() + 1)
-        if crossed <= most_entities:
-            yield (first, second), pd.factorize(codes[first] * len(frame) + codes[second])[0]
+class _Keys:
+    """The columns that could name a panel's entities. Each is counted once, however many times are tried."""
+
+    def __init__(self, frame: pd.DataFrame, columns: list[str]) -> None:
+        self.frame = frame
+        self.columns = columns
+        self._codes: dict[str, np.ndarray] = {}
+
+    def possible_entities(self, time: str, most: int) -> Iterator[tuple[tuple[str, ...], np.ndarray]]:
+        """The columns, and then the pairs of columns, with at most so many values; and each row's entity."""
+        few_valued = [name for name, count in self._probed_counts.items() if count <= most and name != time]
+        for name in few_valued:
+            yield (name,), self._codes_of(name)
+        for pair in combinations(few_valued[:MOST_PAIRED_KEYS], 2):
+            first, second = map(self._codes_of, pair)
+            # Keys are crossed: two ordinary attributes have far more combinations than a date has rows.
+            if (first.max() + 1) * (second.max() + 1) <= most:
+                yield pair, pd.factorize(first * len(self.frame) + second)[0]
+
+    @cached_property
+    def _probed_counts(self) -> dict[str, int]:
+        return {name: self.frame[name].iloc[:PROBED_ROWS].nunique() for name in self.columns}
+
+    def _codes_of(self, name: str) -> np.ndarray:
+        if name not in self._codes:
+            self._codes[name] = pd.factorize(self.frame[name], use_na_sentinel=False)[0]
+        return self._codes[name]
 
 
 def _fills_a_grid(entity_of_row: np.ndarray, period_of_row: np.ndarray, periods: int) -> bool:

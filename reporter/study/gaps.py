@@ -8,11 +8,14 @@ import pandas as pd
 from reporter.correlation import correlations
 from reporter.sampling import every_nth
 from reporter.study import names
+from reporter.study.roles import FIRST_YEAR, LAST_YEAR
 
 LOW_CODES = (-1.0, -9.0, -99.0, -99.9, -200.0, -888.0, -999.0, -999.9, -999.99, -9999.0, -99999.0, -999999.0)
 HIGH_CODES = (99.0, 999.0, 999.9, 9999.0, 9999.9, 99999.0, 999999.0, 9999999.0, 99999999.0, 999999999.0)
 # A code is far away when its gap to the other values is this many times their whole range.
-FAR = 2.0
+FAR, FAR_IF_PROVEN = 2.0, 1.0
+# These are too common for one column to prove them for another.
+ORDINARY_NUMBERS = {0.0, -1.0, -9.0, 99.0}
 # -1 and -9 are also ordinary numbers, so they need a column that is plainly an amount.
 SMALL_CODE_DISTINCT = 10
 # Correlation between "is missing" and "the amount is zero" from which one is taken to mean the other.
@@ -25,39 +28,46 @@ RELATED_NAME_BONUS = 0.05
 STEM_LETTERS = 4
 
 
-def _stands_apart(values: np.ndarray, code: float) -> bool:
-    others = values[values != code]
-    if len(values) - len(others) < 2 or not len(others) or others.min() == others.max():
-        return False
-    low, high = others.min(), others.max()
-    if code in (-1, -9):
-        return bool(low >= (1 if code == -1 else 0) and len(pd.unique(others)) > SMALL_CODE_DISTINCT)
-    return bool((code < 0 <= low) or max(low - code, code - high) > FAR * (high - low))
-
-
 def find_missing_codes(columns: Mapping[str, pd.Series]) -> dict[str, tuple[float, ...]]:
     """Per numeric column, the values that stand for "missing"."""
-    found: dict[str, tuple[float, ...]] = {}
-    candidates: dict[str, list[float]] = {}
-    for name, column in columns.items():
-        values = column.to_numpy()
-        if column.dtype.kind != "f" or np.isnan(low := np.fmin.reduce(values)):
-            continue
-        high = np.fmax.reduce(values)
-        candidates[name] = [float(end) for end, codes in ((low, LOW_CODES), (high, HIGH_CODES)) if end in codes]
-        for code in candidates[name]:
-            values = values[~np.isnan(values)]
-            if _stands_apart(values, code):
-                found[name] = (*found.get(name, ()), code)
-                values = values[values != code]
-        if low == 0 and 1000 <= high <= 2200 and names.words(name) & names.YEAR and values[values > 0].min() >= 1000:
-            found[name] = (0.0,)
-    # A code that is proven in one column needs less proof in the others. The smallest codes are too common for that.
-    proven = {code for codes in found.values() for code in codes} - {0.0, -1.0, -9.0, 99.0}
-    for name, ends in candidates.items():
-        if codes := sorted({*found.get(name, ()), *proven.intersection(ends)}):
-            found[name] = tuple(codes)
-    return found
+    numbers = {name: column.to_numpy() for name, column in columns.items() if column.dtype.kind == "f"}
+    suspects = {name: _suspect_ends(name, values) for name, values in numbers.items()}
+    found = {name: _codes_among(ends, numbers[name], proven=set()) for name, ends in suspects.items()}
+    proven = {code for codes in found.values() for code in codes} - ORDINARY_NUMBERS
+    found = {name: _codes_among(ends, numbers[name], proven) for name, ends in suspects.items()}
+    return {name: codes for name, codes in found.items() if codes}
+
+
+def _suspect_ends(name: str, values: np.ndarray) -> list[float]:
+    """The lowest and the highest value, if they are conventional codes."""
+    low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
+    if low == 0 and FIRST_YEAR <= high <= LAST_YEAR and names.words(name) & names.YEAR:
+        return [0.0]
+    return [end for end, codes in ((low, LOW_CODES), (high, HIGH_CODES)) if end in codes]
+
+
+def _codes_among(suspects: list[float], values: np.ndarray, proven: set[float]) -> tuple[float, ...]:
+    codes = []
+    for code in suspects:
+        others = values[(values != code) & ~np.isnan(values)]
+        repeats = np.count_nonzero(values == code) > 1
+        # A code that another column proves need not repeat, nor lie as far out. But 999 can still be a price.
+        is_credible = repeats or code in proven or code == 0
+        if is_credible and len(others) and _is_impossible(code, others, far=FAR_IF_PROVEN if code in proven else FAR):
+            codes.append(code)
+            values = others
+    return tuple(codes)
+
+
+def _is_impossible(code: float, others: np.ndarray, far: float) -> bool:
+    low, high = others.min(), others.max()
+    if code == 0:
+        return bool(low >= FIRST_YEAR)
+    if code in (-1, -9):
+        return bool(low >= (1 if code == -1 else 0) and len(pd.unique(others)) > SMALL_CODE_DISTINCT)
+    has_impossible_sign = code < 0 <= low
+    is_far = max(low - code, code - high) > far * (high - low)
+    return bool(low < high and (has_impossible_sign or is_far))
 
 
 def find_absences(frame: pd.DataFrame, described: list[str], amounts: list[str]) -> dict[str, str]:

@@ -36,29 +36,16 @@ _RANKS = [
     {word: rank for rank, rung in enumerate(ladder.split(" < ")) for word in rung.split(", ")} for ladder in _LADDERS
 ]
 _BAND = re.compile(
-    r"(?P<side>[<>≤≥]=?|under|below|less than|up to|over|above|more than)? ?[$€£]?(?P<low>\d+(?:\.\d+)?)(?P<scale>k?)"
-    r"(?P<upper> ?(?:[-–]|to) ?[$€£]?\d+(?:\.\d+)?k?| ?\+| or more)?(?P<unit>[ a-z%]*?)s?\+?"
+    r"(?P<side>[<>≤≥]=?|under|below|less than|up to|over|above|more than)? ?"
+    r"[$€£]?(?P<low>\d[\d,]*(?:\.\d+)?)(?P<low_scale>[km]\b)?"
+    r"(?P<upper> ?(?:[-–]|to) ?[$€£]?(?P<high>\d[\d,]*(?:\.\d+)?)(?P<high_scale>[km]\b)?| ?\+| or more)?"
+    r"(?P<unit>[ a-z%]*?)s?\+?"
 )
 _BELOW = ("<", "≤", "under", "below", "less", "up")
-# Two levels gain nothing from an order, and match some ladder too easily.
-FEWEST_LEVELS = 3
+_SCALES = {None: 1, "k": 1e3, "m": 1e6}
+# Two levels gain nothing from an order, and match some ladder too easily, unless it is one of the first two.
+FEWEST_LEVELS, QUALITY_LADDERS = 3, 2
 MOST_LEVELS = 30
-
-
-def _band_ranks(keys: Sequence[str]) -> list[tuple[float, int]] | None:
-    """For levels such as `<5 years`, `5-10 years`, `10+ years`."""
-    bands = [band for key in keys if (band := _BAND.fullmatch(key))]
-    if len(bands) < len(keys) or len({band["unit"].strip() for band in bands}) > 1:
-        return None
-    if not any(band["side"] or band["upper"] for band in bands):
-        return None
-    return [
-        (
-            float(band["low"]) * (1000 if "k" in band["scale"] + (band["upper"] or "") else 1),
-            0 if not band["side"] else -1 if band["side"].startswith(_BELOW) else 1,
-        )
-        for band in bands
-    ]
 
 
 def grade_order(levels: Sequence[str]) -> tuple[str, ...]:
@@ -66,12 +53,41 @@ def grade_order(levels: Sequence[str]) -> tuple[str, ...]:
     if not 2 <= len(levels) <= MOST_LEVELS:
         return ()
     keys = [name_key(level) for level in levels]
-    words = [re.sub(r"[_-]", " ", key) for key in keys]
-    ladders = _RANKS if len(levels) >= FEWEST_LEVELS else _RANKS[:2]
-    ranks: Sequence | None = next(
-        ([ladder[word] for word in words] for ladder in ladders if all(word in ladder for word in words)), None
-    )
-    ranks = ranks or _band_ranks(keys)
-    if not ranks or len(set(ranks)) < len(ranks):
+    ranks: Sequence = _ladder_ranks(keys) or _band_ranks(keys)
+    if len(set(ranks)) < len(levels):
         return ()
     return tuple(level for _, level in sorted(zip(ranks, levels, strict=True)))
+
+
+def _ladder_ranks(keys: Sequence[str]) -> list[int]:
+    """On the first ladder that has all the levels."""
+    words = [re.sub(r"[_-]", " ", key) for key in keys]
+    ladders = _RANKS if len(keys) >= FEWEST_LEVELS else _RANKS[:QUALITY_LADDERS]
+    for ladder in ladders:
+        if all(word in ladder for word in words):
+            return [ladder[word] for word in words]
+    return []
+
+
+def _band_ranks(keys: Sequence[str]) -> list[tuple[float, int]]:
+    """For levels such as `<5 years`, `5-10 years`, `10+ years`."""
+    bands = [band for band in map(_BAND.fullmatch, keys) if band]
+    share_a_unit = len({band["unit"].strip() for band in bands}) == 1
+    if len(bands) < len(keys) or not share_a_unit or not any(band["side"] or band["upper"] for band in bands):
+        return []
+    return [(_start(band), _side(band)) for band in bands]
+
+
+def _start(band: re.Match[str]) -> float:
+    low = float(band["low"].replace(",", ""))
+    high = float((band["high"] or "0").replace(",", ""))
+    # The k of 10-20k counts for both ends, and that of 500-1k does not.
+    scale = band["low_scale"] or (band["high_scale"] if low < high else None)
+    return low * _SCALES[scale]
+
+
+def _side(band: re.Match[str]) -> int:
+    """`<5` comes before `5-10`, and `>5` after `5`."""
+    if not band["side"]:
+        return 0
+    return -1 if band["side"].startswith(_BELOW) else 1

@@ -2,19 +2,22 @@
 
 from reporter.errors import InputError, quoted
 from reporter.study.schema import ColumnSettings, Study
-from reporter.table.types import Table, find_column
+from reporter.table.lookup import ColumnFinder
+from reporter.table.text import NAME_THE_ENCODING, WESTERN
+from reporter.table.types import Table
 
 
 def match_names(study: Study, table: Table) -> Study:
     """The study with each name that it mentions spelled as in the table."""
+    finder = ColumnFinder(table.frame.columns, {name: one.headings for name, one in table.spellings.items()})
 
     def find(name: str | None, purpose: str) -> str | None:
-        return name and find_column(name, table.frame.columns, purpose)
+        return name and finder.find(name, purpose)
 
-    target = find_column(study.target.name, table.frame.columns, "the target")
+    target = _find_target(study.target.name, finder, table.encoding)
     columns: dict[str, ColumnSettings] = {}
     for stated_name, column in study.columns.items():
-        name = find_column(stated_name, table.frame.columns, "under [columns] in the study")
+        name = finder.find(stated_name, "under [columns] in the study")
         if name in columns:
             raise InputError(f"The study describes {quoted([name])} twice under [columns]. Merge the two.")
         columns[name] = column.replacing(absent_when_zero=find(column.absent_when_zero, "`absent_when_zero`"))
@@ -32,3 +35,13 @@ def match_names(study: Study, table: Table) -> Study:
         identifier=identifier,
         columns=columns,
     )
+
+
+def _find_target(name: str, finder: ColumnFinder, encoding: str | None) -> str:
+    try:
+        return finder.find(name, "the target")
+    except InputError as error:
+        if encoding != WESTERN or name.isascii():
+            raise
+        advice = f"The file was read as {WESTERN}. If that garbles its names, {NAME_THE_ENCODING}."
+        raise InputError(f"{error} {advice}") from error

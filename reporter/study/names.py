@@ -47,11 +47,15 @@ AMOUNT = _words(
 RATE = _words("per rate unit ratio avg average each hourly daily pct percent price cost wage")
 SHARE = _words("pct percent percentage discount disc tax vat margin markup rate")
 SEQUENCE = YEAR | _words("day week month t x period step hour minute")
-CONTACT = _words("address addr email mail phone telephone mobile url link")
+CONTACT = _words(
+    "address addr email mail phone telephone tel mobile cellphone fax whatsapp url link website "
+    "adresse anschrift telefon téléphone telefono teléfono direccion dirección correo courriel"
+)
 LATITUDE = re.compile(r"lat|latt?itude")
 LONGITUDE = re.compile(r"lon|lng|long|longt?itude")
 NO_TRUE_ZERO = re.compile(r"(?i:°\s?[cf]\b|[℃℉]|celsius|fahrenheit|\bdeg ?[cf]\b)")
 TEMPERATURE = _words("temp temperature")
+_AFTER_THE_HEAD = IDENTIFIER | NUMBER_SIGN | {"line"}
 _ENDS_IN_ID_BY_CHANCE = re.compile(
     r".*(paid|acid|humid|lipid|grid|valid|hybrid|liquid|solid|fluid|bid|mid|aid|oid|covid|kid)"
 )
@@ -99,6 +103,22 @@ def suggests_entity(name: str) -> bool:
     """`patient`, `host_id` or `customerid`, but not `patient_age` or `customer type`."""
     parts = {part.removesuffix("id") for part in words(name)} - {""}
     return bool(parts & ENTITY) and parts <= ENTITY | IDENTIFIER | NUMBER_SIGN | {"name"}
+
+
+def suggests_contact(name: str) -> bool:
+    """`phone` or `mobile no`, but not `mobile subscribers`."""
+    return head_word(name) in CONTACT
+
+
+def head_word(name: str) -> str:
+    """What the column holds: "address" for `billing address 2`, and "customer" for `customer id`."""
+    parts = [part for part in _in_order(name) if len(part) > 1 and part not in _AFTER_THE_HEAD]
+    return parts[-1] if parts else ""
+
+
+def says_when(name: str) -> bool:
+    """`created_at` or `sold on`."""
+    return _in_order(name)[-1:] in (("at",), ("on",))
 
 
 def suggests_position(name: str) -> bool:

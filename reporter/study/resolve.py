@@ -11,9 +11,10 @@ from reporter.study.columns import decide_columns, kinds_for_roles
 from reporter.study.gaps import find_missing_codes
 from reporter.study.matching import match_names
 from reporter.study.schema import FEATURE_ROLES, Role, Study
-from reporter.study.target import resolve_target
+from reporter.study.target import resolve_target, with_numeric_target
+from reporter.table.notes import Note, counted
 from reporter.table.read import read_as
-from reporter.table.types import Note, ReadOptions, Table
+from reporter.table.types import ReadOptions, Table
 
 # Why rows were dropped, as results.json has it.
 MISSING_TARGET, INCOMPLETE = "missing target", "incomplete"
@@ -54,6 +55,7 @@ def resolve(study: Study, table: Table) -> Resolved:
     options = read_options(stated)
     rows_read = len(table.frame)
 
+    table = with_numeric_target(table, stated.target.name, options)
     table, codes = _mask_codes(stated, table)
     target = resolve_target(stated.target, table, codes.get(stated.target.name))
     table = _keep_rows(table, table.frame[target.name].notna())
@@ -95,7 +97,8 @@ def without_incomplete_rows(resolved: Resolved) -> Resolved:
 
 
 def read_options(study: Study) -> ReadOptions:
-    return ReadOptions(**study.table.model_dump(exclude={"path", "keep", "drop_incomplete"}))
+    about_the_file = study.table.model_dump(exclude={"path", "keep", "drop_incomplete"})
+    return ReadOptions(target=study.target.name, **about_the_file)
 
 
 def without_codes(column: pd.Series, codes: tuple[float, ...] | None) -> pd.Series:
@@ -122,7 +125,8 @@ def _mask_codes(study: Study, table: Table) -> tuple[Table, dict[str, tuple[floa
             # 999 can be a real price, and a target's rows are lost with it.
             doubtful = name == target.name and max(values) > 0 and name not in stated_codes
             listed = " and ".join(f"{value:.10g}" for value in values)
-            notes.append(Note(f"{listed} was taken as a code for missing in {masked:,} rows", name, doubtful))
+            text = f"{listed} was taken as a code for missing in {counted(masked, 'row', 'rows')}"
+            notes.append(Note(text, name, doubtful=doubtful, is_loss=name not in stated_codes))
     return replace(table, frame=frame, notes=tuple(notes)), codes
 
 

@@ -1,21 +1,14 @@
-"""A column's distinct cells, and their conversion by a known spelling. Each distinct cell is parsed once."""
+"""A column's distinct cells. Each is parsed once, however many rows hold it."""
 
 from collections import Counter
-from datetime import date, timedelta
+from datetime import timedelta
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from reporter.table.dates import parse_clock, parse_dates
-from reporter.table.numbers import Number, number_text, parse_number, unit_key
-from reporter.table.types import Spelling, name_key
-
-# Tree models work in float32, which ends near 3e38. No measurement comes close.
-LARGEST_NUMBER = 1e30
-# Past this share of distinct cells a column holds labels, in which case can matter.
-LABEL_SHARE = 0.9
-SPREADSHEET_EPOCH = date(1899, 12, 30)
+from reporter.table.numbers import Number, number_text, parse_number
+from reporter.table.types import name_key
 
 
 def cell_text(cell: object) -> str:
@@ -26,16 +19,14 @@ def cell_text(cell: object) -> str:
     if isinstance(cell, float | np.floating):
         return number_text(float(cell))
     if isinstance(cell, timedelta):
-        return number_text(cell.total_seconds() / 3600)
+        return number_text(cell / timedelta(hours=1))
     return "" if cell is None else str(cell)
 
 
 class Cells:
     def __init__(self, column: pd.Series) -> None:
-        try:
-            self.codes, values = pd.factorize(column)
-        except TypeError:  # lists and the like, which a DataFrame may hold
-            self.codes, values = pd.factorize(column.map(str, na_action="ignore"))
+        # Each row's place among the distinct values, or -1 for a gap.
+        self.codes, values = pd.factorize(column)
         self.values: list[object] = values.tolist()
         self.counts = np.bincount(self.codes + 1, minlength=len(self.values) + 1)[1:]
 
@@ -51,78 +42,19 @@ class Cells:
     def numbers(self) -> list[Number | None]:
         return [parse_number(value) for value in self.values]
 
-    def _words(self, missing: np.ndarray) -> pd.Categorical:
-        filled = np.flatnonzero(~missing)
-        are_labels = len(filled) > max(100, LABEL_SHARE * len(self.codes))
-        keys = self.texts if are_labels else self.keys
-        # Each level goes by its commonest spelling.
-        names: dict[str, str] = {}
-        for at in filled if are_labels else sorted(filled, key=lambda at: (-self.counts[at], self.texts[at])):
-            names.setdefault(keys[at], self.texts[at])
-        places = {key: place for place, key in enumerate(sorted(names))}
-        codes = np.full(len(keys) + 1, -1)
-        codes[filled] = [places[keys[at]] for at in filled]
-        return pd.Categorical.from_codes(codes[self.codes], pd.Index([names[key] for key in places], dtype=object))
+    def is_filled(self, markers: frozenset[str]) -> np.ndarray:
+        """For each distinct cell, whether it is none of these spellings of a gap."""
+        return np.array([key not in markers for key in self.keys], dtype=bool)
 
-    def convert(self, spelling: Spelling) -> tuple[np.ndarray | pd.Categorical, np.ndarray]:
-        """The typed values, and a mask of the rows whose cell was filled but could not be read."""
-        missing = np.array([key in spelling.missing for key in self.keys], dtype=bool)
-        if spelling.kind == "words":
-            return self._words(missing), np.zeros(len(self.codes), dtype=bool)
-        if spelling.kind == "date":
-            values = np.full(len(missing) + 1, np.datetime64("NaT", "us"))
-            texts = [_number_as_date(text) for text, gone in zip(self.texts, missing, strict=True) if not gone]
-            values[:-1][~missing] = parse_dates(texts, spelling.day_first, spelling.century_pivot)
-        else:
-            units = ("", unit_key(spelling.unit))
-            parsed = (
-                [parse_clock(text) for text in self.texts]
-                if spelling.kind == "clock"
-                else [n.value(spelling.decimal) if n and unit_key(n.unit) in units else np.nan for n in self.numbers]
-            )
-            values = np.append(np.where(missing, np.nan, parsed), np.nan)
-            values[np.abs(values) > LARGEST_NUMBER] = np.nan
-        unreadable = pd.isna(values) & ~np.append(missing, True)
-        return values[self.codes], unreadable[self.codes]
+    def for_each_row(self, per_value: np.ndarray, gap: object) -> np.ndarray:
+        with_gap = np.append(per_value, np.array([gap], dtype=per_value.dtype))
+        rows: np.ndarray = with_gap[self.codes]  # a gap's -1 picks the last
+        return rows
 
 
-def _number_as_date(text: str) -> str:
-    """These are plain numbers until the column is known to hold dates."""
-    match len(text) if text.isdecimal() else 0:
-        case 5:  # a spreadsheet's day number
-            return str(SPREADSHEET_EPOCH + timedelta(int(text)))
-        case 6 | 8:  # 202401 or 20240131
-            return f"{text[:4]}-{text[4:6]}-{text[6:] or '01'}"
-        case 10 | 13:  # Unix seconds or milliseconds
-            return str(np.datetime64(int(text[:10]), "s"))
-    return text
-
-
-def holds_plain_numbers(column: pd.Series) -> bool:
-    """Whether the column is already numeric, and float64 holds it without loss."""
-    if column.dtype.kind in "iu":
-        return not column.count() or max(int(column.max()), -int(column.min())) < 10**15
-    return bool(column.dtype.kind == "f")
-
-
-def convert(column: pd.Series, spelling: Spelling, cells: Cells | None = None) -> tuple[pd.Series, np.ndarray]:
-    """The typed column, and a mask of the rows whose cell was filled but could not be read."""
-    values: np.ndarray | pd.Categorical
-    if spelling.kind in ("number", "clock") and column.dtype.kind in "iuf":
-        values = column.to_numpy(dtype=float, na_value=np.nan)
-        unreadable = np.abs(values) > LARGEST_NUMBER
-        stated = [
-            number.by_point for marker in spelling.missing if marker[-1:].isdigit() and (number := parse_number(marker))
-        ]
-        gone = unreadable | np.isin(values, stated) if stated else unreadable
-        values = np.where(gone, np.nan, values) if gone.any() else values
-    elif spelling.kind == "date" and column.dtype.kind == "M":
-        values = pd.DatetimeIndex(column).tz_localize(None).as_unit("us").to_numpy()
-        unreadable = np.zeros(len(column), dtype=bool)
-    else:
-        values, unreadable = (cells or Cells(column)).convert(spelling)
-    return pd.Series(values, index=column.index, copy=False), unreadable
+def count_texts(column: pd.Series) -> Counter[str]:
+    return Counter(map(cell_text, column.dropna().tolist()))
 
 
 def commonest_texts(column: pd.Series) -> list[str]:
-    return [text for text, _ in Counter(map(cell_text, column.tolist())).most_common()]
+    return [text for text, _ in count_texts(column).most_common()]

@@ -15,10 +15,10 @@ PACKING_RATIO_FROM_BYTES = 500 * 10**6
 
 
 def check_shape(rows: int, columns: int, max_cells: int = MAX_CELLS) -> None:
-    for count, limit, what in (
-        (rows, MAX_ROWS, "rows"),
-        (columns, MAX_COLUMNS, "columns"),
-        (rows * columns, max_cells, "cells"),
+    for what, count, limit in (
+        ("rows", rows, MAX_ROWS),
+        ("columns", columns, MAX_COLUMNS),
+        ("cells", rows * columns, max_cells),
     ):
         if count > limit:
             raise InputError(f"The table spans {count:,} {what}; the limit is {limit:,}. Save a smaller part of it.")

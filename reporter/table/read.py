@@ -1,108 +1,27 @@
-"""Reads any source into a typed table, and names its version."""
+"""Reads any source into a typed table."""
 
-import hashlib
-import json
 from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from reporter.errors import InputError, existing_file, quoted
-from reporter.table import workbook
-from reporter.table.cells import Cells, commonest_texts, convert, holds_plain_numbers
-from reporter.table.delimited import read_delimited
-from reporter.table.frames import PARQUET_SUFFIXES, read_frame, read_parquet
-from reporter.table.layout import EMPTY_FILE, starts_with_units
+from reporter.errors import InputError, quoted
+from reporter.sampling import every_nth
+from reporter.table.cells import Cells, cell_text, commonest_texts, count_texts
+from reporter.table.convert import convert, holds_plain_numbers
+from reporter.table.notes import Note, counted, quotable
+from reporter.table.number_columns import Locale
 from reporter.table.numbers import parse_number
-from reporter.table.spelling import (
-    choose_spelling,
-    date_spelling,
-    decimal_vote,
-    number_markers,
-    number_spelling,
-    word_spelling,
-)
-from reporter.table.totals import total_rows
-from reporter.table.types import DecimalMark, Grid, Kind, Note, ReadOptions, Spelling, Table
+from reporter.table.sources import Source, read_grid
+from reporter.table.spelling import ColumnReader, ColumnReading, decimal_vote, number_markers
+from reporter.table.totals import total_rows, totals_note
+from reporter.table.types import Grid, Kind, ReadOptions, Sizes, Spelling, Table
+from reporter.table.version import data_version
 
-Source: TypeAlias = Path | pd.DataFrame
-
-
-def read_grid(source: Source, options: ReadOptions) -> Grid:
-    if isinstance(source, pd.DataFrame):
-        return read_frame(source, options)
-    suffix = existing_file(source).suffix.lower()
-    try:
-        if not source.stat().st_size:
-            raise InputError(EMPTY_FILE)
-        if suffix in workbook.SUFFIXES:
-            return workbook.read_workbook(source, options)
-        return (read_parquet if suffix in PARQUET_SUFFIXES else read_delimited)(source, options)
-    except InputError as error:
-        raise InputError(f"{source.name}: {error}") from error
-    except OSError as error:
-        raise InputError(f"{source} cannot be read ({error.strerror or error}). Check its permissions.") from error
-
-
-def _conversion_notes(name: str, column: pd.Series, spelling: Spelling, unreadable: np.ndarray) -> list[Note]:
-    notes = [Note(f"the unit {quoted([spelling.unit])} was taken off the numbers", name)] if spelling.unit else []
-    if count := int(unreadable.sum()):
-        what = {"date": "a date", "clock": "a time"}.get(spelling.kind, "a usable number")
-        cells = "1 cell is" if count == 1 else f"{count:,} cells are"
-        texts = commonest_texts(column[unreadable])
-        examples = quoted(texts, most=4)
-        # A number in another unit is a value lost, where a word is only a gap.
-        doubtful = spelling.kind == "number" and any(number and number.unit for number in map(parse_number, texts))
-        notes.append(Note(f"{cells} not {what} ({examples}) and treated as missing", name, doubtful, count))
-    return notes
-
-
-def _version(frame: pd.DataFrame) -> str:
-    """SHA-256 of the names and typed values, which the file's format and line ends do not touch."""
-    digest = hashlib.sha256()
-    for name, column in frame.items():
-        levels = column.cat.categories.tolist() if column.dtype == "category" else None
-        digest.update(json.dumps([name, len(column), levels]).encode())
-        if levels is not None:
-            digest.update(column.cat.codes.to_numpy().astype("<i4"))
-        elif column.dtype.kind == "M":
-            digest.update(column.to_numpy().astype("<i8"))
-        else:
-            values = column.to_numpy() + 0.0  # -0.0 becomes 0.0
-            values[np.isnan(values)] = np.nan  # NaN has many bit patterns
-            digest.update(values.astype("<f8", copy=False))
-    return digest.hexdigest()
-
-
-def _type_grid(grid: Grid, options: ReadOptions) -> tuple[Table, dict[str, Cells]]:
-    columns = dict(grid.cells.items())
-    cells = {
-        name: Cells(column)
-        for name, column in columns.items()
-        if not holds_plain_numbers(column) and column.dtype.kind != "M"
-    }
-    votes: Counter[DecimalMark] = Counter(filter(None, map(decimal_vote, cells.values())))
-    usual = votes.most_common(1)[0][0] if votes and not grid.decimal_is_proven else grid.usual_decimal
-    proven = bool(votes) or grid.decimal_is_proven
-    typed, spellings, notes = {}, {}, list(grid.notes)
-    for name, column in columns.items():
-        if name in cells:
-            spellings[name], found = choose_spelling(name, cells[name], options, usual, proven)
-            notes += found
-        else:
-            kind: Kind = "date" if column.dtype.kind == "M" else "number"
-            decimal = grid.usual_decimal if grid.decimal_is_proven else "."
-            spellings[name] = Spelling(kind, options.decimal or decimal, missing=number_markers(options))
-        if grid.decimal_is_proven and grid.usual_decimal == ",":
-            spellings[name] = replace(spellings[name], file_decimal=",")
-        typed[name], unreadable = convert(column, spellings[name], cells.get(name))
-        notes += _conversion_notes(name, column, spellings[name], unreadable)
-    frame = pd.DataFrame(typed, copy=False)
-    originals = {name: columns[name] for name in cells}
-    return Table(frame, spellings, originals, tuple(notes), _version(frame)), cells
+SIZE_ROWS = 2000
+_WHAT_A_CELL_IS_NOT = {"number": "a usable number", "date": "a date", "clock": "a time"}
 
 
 def read_table(source: Source, options: ReadOptions | None = None) -> Table:
@@ -113,38 +32,132 @@ def read_table(source: Source, options: ReadOptions | None = None) -> Table:
             f"The file is not a table with a usable feature: only one column was found ({quoted(grid.cells.columns)}). "
             "Cells must be separated by commas, semicolons, tabs or bars, or by the `delimiter` that a study names."
         )
-    table, texts = _type_grid(grid, options)
-    units = table.frame.index[:1].tolist() if starts_with_units(table.frame, grid.cells) else []
+    texts = _text_columns(grid)
+    table = _typed(grid, texts, options)
     totals = total_rows(table.frame, texts)
-    if not units and not totals:
+    if not totals:
         return table
-    notes = [Note(f"Row {row:,} holds units or a second header and was left out") for row in units]
-    if totals:
-        others = f" and {len(totals) - 1:,} more like it were" if len(totals) > 1 else " was"
-        notes.append(Note(f"Row {totals[0]:,} holds totals; it{others} left out"))
-    return _type_grid(replace(grid, cells=grid.cells.drop(units + totals), notes=grid.notes + notes), options)[0]
+    # Without its label "Total", a column may be of another kind.
+    grid = replace(grid, cells=grid.cells.drop(totals), notes=(*grid.notes, totals_note(totals)))
+    return _typed(grid, _text_columns(grid), options)
 
 
-def read_as(table: Table, kinds: dict[str, Kind], options: ReadOptions) -> Table:
+def read_as(table: Table, kinds: Mapping[str, Kind], options: ReadOptions) -> Table:
     """The table with some columns read again as the kind that their role needs. Its version stays."""
     if not kinds:
         return table
-    frame, spellings = table.frame.copy(deep=False), dict(table.spellings)
+    frame, spellings, limits = table.frame.copy(deep=False), dict(table.spellings), dict(table.limits)
     notes = [note for note in table.notes if note.column not in kinds]
     for name, kind in kinds.items():
-        column = table.originals.get(name, frame[name]).loc[frame.index]
-        cells = Cells(column)
-        if kind == "words":
-            spellings[name], found = word_spelling(cells, options), list[Note]()
-        elif kind == "date":
-            spellings[name], found = date_spelling(name, cells, options, ".")
-        else:
-            spellings[name], found = number_spelling(name, cells, options, ".", proven=False)
-        frame[name], unreadable = convert(column, spellings[name], cells)
-        notes += found + _conversion_notes(name, column, spellings[name], unreadable)
-        if unreadable.any() and frame[name].isna().all():
+        column = _original(table, name)
+        reader = ColumnReader(name, Cells(column), options, Locale())
+        frame[name], reading = _converted(name, column, reader.read_as(kind), reader.cells)
+        if frame[name].isna().all() and any(note.unreadable for note in reading.notes):
             raise InputError(
                 f"The study makes {quoted([name])} a column of {kind}s, but it holds "
-                f"{quoted(commonest_texts(column.dropna()), most=3)}. Give it another role."
+                f"{quoted(commonest_texts(column), most=3)}. Give it another role."
             )
-    return replace(table, frame=frame, spellings=spellings, notes=tuple(notes))
+        before = table.spellings[name]
+        spellings[name] = replace(reading.spelling, headings=before.headings, delimiter=before.delimiter)
+        limits[name] = reading.limits
+        notes += reading.notes
+    return replace(table, frame=frame, spellings=spellings, limits=limits, notes=tuple(notes))
+
+
+def could_be_numbers(table: Table, name: str, options: ReadOptions) -> bool:
+    """Whether a column that was read as words is numbers too, as are 1, 2, "3+" and "unknown"."""
+    numbers = ColumnReader(name, Cells(_original(table, name)), options, Locale()).numbers()
+    return bool(numbers.fitting) and numbers.is_numbers_and_one_word
+
+
+def _original(table: Table, name: str) -> pd.Series:
+    return table.originals.get(name, table.frame[name]).loc[table.frame.index]
+
+
+def _text_columns(grid: Grid) -> dict[str, Cells]:
+    """Those whose kind is still to be found."""
+    columns = grid.cells.items()
+    return {name: Cells(cells) for name, cells in columns if not holds_plain_numbers(cells) and cells.dtype.kind != "M"}
+
+
+def _typed(grid: Grid, texts: Mapping[str, Cells], options: ReadOptions) -> Table:
+    locale = _locale(grid, texts.values())
+    columns = dict(grid.cells.items())
+    typed, spellings, limits = {}, {}, {}
+    notes = list(grid.notes)
+    for name, column in columns.items():
+        if name in texts:
+            reading = _read_text(column, ColumnReader(name, texts[name], options, locale))
+        else:
+            kind: Kind = "date" if column.dtype.kind == "M" else "number"
+            decimal = options.decimal or grid.decimal or "."
+            reading = ColumnReading(Spelling(kind=kind, decimal=decimal, missing=number_markers(options)))
+        typed[name], reading = _converted(name, column, reading, texts.get(name))
+        spellings[name] = replace(reading.spelling, headings=grid.headings.get(name, ()), delimiter=grid.delimiter)
+        limits[name] = reading.limits
+        notes += reading.notes
+    frame = pd.DataFrame(typed, copy=False)
+    return Table(
+        frame=frame,
+        spellings=spellings,
+        originals={name: columns[name] for name in texts},
+        limits=limits,
+        notes=tuple(notes),
+        version=data_version(frame),
+        encoding=grid.encoding,
+    )
+
+
+def _locale(grid: Grid, texts: Iterable[Cells]) -> Locale:
+    if grid.decimal:
+        return Locale(grid.decimal, is_proven=True)
+    votes = Counter(filter(None, map(decimal_vote, texts)))
+    if votes:
+        return Locale(votes.most_common(1)[0][0], is_proven=True)
+    # Semicolons part the cells where the comma is taken.
+    return Locale("," if grid.delimiter == ";" else ".")
+
+
+def _read_text(column: pd.Series, reader: ColumnReader) -> ColumnReading:
+    """A DataFrame's categories are no amounts, and keep their order if they have one."""
+    if column.dtype != "category":
+        return reader.as_it_seems()
+    reading = reader.as_it_seems(may_be_numbers=False)
+    if reading.spelling.kind != "words" or not column.cat.ordered:
+        return reading
+    order = tuple(dict.fromkeys(map(cell_text, column.cat.categories.tolist())))
+    return replace(reading, spelling=replace(reading.spelling, order=order))
+
+
+def _converted(
+    name: str, column: pd.Series, reading: ColumnReading, cells: Cells | None
+) -> tuple[pd.Series, ColumnReading]:
+    """The typed values, and the reading with what they add to it."""
+    spelling = reading.spelling
+    values, unreadable = convert(column, spelling, cells)
+    if spelling.kind == "number":
+        spelling = replace(spelling, sizes=_sizes(values.to_numpy()))
+    lost = [_unreadable_note(name, column[unreadable], spelling.kind)] if unreadable.any() else []
+    return values, replace(reading, spelling=spelling, notes=reading.notes + lost)
+
+
+def _sizes(values: np.ndarray) -> Sizes | None:
+    sample = values[every_nth(len(values), SIZE_ROWS)]
+    sizes = np.abs(sample[np.isfinite(sample) & (sample != 0)])
+    if not len(sizes):
+        return None
+    return Sizes(smallest=float(sizes.min()), largest=float(sizes.max()), are_whole=not (sizes % 1).any())
+
+
+def _unreadable_note(name: str, cells: pd.Series, kind: Kind) -> Note:
+    texts = count_texts(cells)
+    # A number in another unit is a value lost, where a word is only a gap.
+    has_other_units = kind == "number" and any(number and number.unit for number in map(parse_number, texts))
+    what = f"{_WHAT_A_CELL_IS_NOT[kind]} in the column's unit" if has_other_units else _WHAT_A_CELL_IS_NOT[kind]
+    return Note(
+        f"{counted(len(cells), 'cell is', 'cells are')} treated as missing, for not being {what}",
+        name,
+        examples=quotable(texts),
+        is_loss=True,
+        unreadable=len(cells),
+    )

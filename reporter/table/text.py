@@ -1,49 +1,43 @@
-"""A text file's content, unpacked and as UTF-8."""
+"""A text file's content, as UTF-8."""
 
-import gzip
-import zlib
-from pathlib import Path
-
-import charset_normalizer
+import chardet
 
 from reporter.errors import InputError
-from reporter.table import limits
 
-ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
-NOT_A_TABLE = "The file is not a table. Save it as CSV, TSV, Parquet, .xlsx, .xls or .ods."
-
-
-def _load(path: Path) -> bytes:
-    size = path.stat().st_size
-    limits.check_size(size, size)
-    if path.suffix.lower() != ".gz":
-        return path.read_bytes()
-    try:
-        with gzip.open(path) as packed:
-            # Measured before it is kept, so that a refusal costs no memory.
-            while packed.read(2**22):
-                limits.check_size(packed.tell(), size)
-            packed.seek(0)
-            return packed.read()
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"The .gz file is damaged ({error}). Pack or copy it again.") from error
+WESTERN = "Windows-1252"
+# With more candidates, a Western file whose only accent is a pound sign is taken for Russian or Chinese.
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-8-sig": "UTF-8",
+    "utf-16": "UTF-16",
+    "utf-16-le": "UTF-16",
+    "utf-16-be": "UTF-16",
+    "cp1252": WESTERN,
+}
+NAME_THE_ENCODING = (
+    "name its `encoding` under [table] in a study, such as cp1250 (Central European), cp1251 (Cyrillic), "
+    "cp932 (Shift JIS), gb18030 (Chinese) or cp949 (Korean)"
+)
+SAVE_AS = "Save it as CSV, Parquet or .xlsx."
+NOT_A_TABLE = f"The file is not a table. {SAVE_AS}"
 
 
-def _decode(raw: bytes, encoding: str | None) -> tuple[str, str]:
-    if encoding:
-        try:
-            return raw.decode(encoding), encoding
-        except (UnicodeError, LookupError) as error:
-            raise InputError(
-                f"The file cannot be read as {encoding} ({error}). Correct `encoding` in the study."
-            ) from error
-    match = charset_normalizer.from_bytes(raw, cp_isolation=list(ENCODINGS), preemptive_behaviour=False).best()
-    if match is None:
-        raise InputError(f"{NOT_A_TABLE} If it is text in another encoding, name that as `encoding` in a study.")
-    return str(match), ENCODINGS.get(match.encoding, match.encoding)
-
-
-def load_text(path: Path, stated_encoding: str | None) -> tuple[bytes, str]:
+def as_utf8(raw: bytes, stated: str | None) -> tuple[bytes, str]:
     """The content, and the name of the encoding that it had."""
-    text, encoding = _decode(_load(path), stated_encoding)
-    return text.removeprefix("\ufeff").encode(), encoding
+    encoding = stated or _detect(raw)
+    try:
+        text = raw.decode(encoding)
+    except (UnicodeError, LookupError) as error:
+        if stated:
+            message = f"The file cannot be read as {stated} ({error}). Correct `encoding` in the study."
+        else:
+            message = f"The file is not a table in UTF-8, UTF-16 or {WESTERN}. If it is text, {NAME_THE_ENCODING}."
+        raise InputError(message) from error
+    return text.removeprefix("\ufeff").encode(), stated or ENCODINGS[encoding]
+
+
+def _detect(raw: bytes) -> str:
+    found = chardet.detect(raw, include_encodings=ENCODINGS, max_bytes=len(raw), compat_names=False)["encoding"]
+    if found is None:
+        raise InputError(NOT_A_TABLE)
+    return found

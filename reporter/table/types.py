@@ -1,20 +1,24 @@
 """What the reader is told, and what it hands on."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 import pandas as pd
 
-from reporter.errors import InputError, quoted, suggest
+from reporter.table.notes import Note
 
 Kind = Literal["number", "date", "clock", "words"]
 DecimalMark = Literal[".", ","]
+DateOrder = Literal["month first", "day first", "year first"]
+Side = Literal["top", "bottom"]
+Headings = tuple[str, ...]
+"""What else a column may be called: each of the header's cells above it, and all of them joined."""
 CENTURY_PIVOT = 69  # as in POSIX
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ReadOptions:
     """What a study says about its file. `None` leaves the matter to the reader."""
 
@@ -26,57 +30,90 @@ class ReadOptions:
     missing: tuple[str, ...] = ()
     decimal: DecimalMark | None = None
     day_first: bool | None = None
+    target: str | None = None
+    """A name that the header should hold."""
     as_text: frozenset[str] = frozenset()
     """Columns, by `name_key`, whose cells must reach the caller as they were typed."""
-    keep_empty_rows: bool = False
-    """Predictions line up with their input, so a row of empty cells counts there."""
+    keep_every_row: bool = False
+    """Predictions line up with their input, so there even a row of empty cells or of totals counts."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
+class DateStyle:
+    """What a column's dates have in common, and no single one of them may show."""
+
+    order: DateOrder = "month first"
+    """Of 01/02/03."""
+    separator: str | None = None
+    """Between the parts of such dates, if the column has any."""
+    century_pivot: int = CENTURY_PIVOT
+    """A two-digit year from this one on lies in the 1900s."""
+    are_seasons: bool = False
+    """Whether 2010/11 is two years, and not a November."""
+    digits: str | None = None
+    """The label of the form of dates that are written as whole numbers."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sizes:
+    """How large a column's numbers are, signs apart. That can tell whether a new `1.200` is 1.2 or 1200."""
+
+    smallest: float
+    largest: float
+    are_whole: bool
+
+
+@dataclass(frozen=True, kw_only=True)
 class Spelling:
     """How one column is written. New rows are read by it, so that no row's meaning depends on another's."""
 
     kind: Kind
+    missing: frozenset[str] = frozenset()
+    headings: Headings = ()
+    delimiter: str | None = None
+    """Of its file, if that is text."""
+
     decimal: DecimalMark = "."
     unit: str = ""
+    has_scales: bool = False
+    """Whether the K of 973K multiplies the number, and is no unit."""
     width: int = 0
     """Digits of a code with leading zeros, else 0."""
-    day_first: bool = False
-    missing: frozenset[str] = frozenset()
-    century_pivot: int = CENTURY_PIVOT
-    """A two-digit year from this one on lies in the 1900s."""
-    file_decimal: DecimalMark = "."
+    sizes: Sizes | None = None
+
+    dates: DateStyle = DateStyle()
+    ends_in_seconds: bool = False
+    """Whether 58:28 is minutes and seconds, and not hours and minutes."""
+
+    keeps_case: bool = False
+    order: tuple[str, ...] = ()
+    """The levels, lowest first, if a DataFrame declares their order."""
 
 
-@dataclass(frozen=True)
-class Note:
-    """One thing that the reader did, for the report. A doubtful note records a guess."""
-
-    text: str
-    column: str | None = None
-    doubtful: bool = False
-    unreadable: int = 0
-    """Cells that were filled, but are treated as missing."""
-    override: str | None = None
-    """How to overrule a guess."""
-
-    @property
-    def in_full(self) -> str:
-        return f"{self.text}; if that is wrong, {self.override}" if self.override else self.text
-
-
-@dataclass
+@dataclass(frozen=True, kw_only=True)
 class Grid:
     """Named cells, not yet typed. The index is each row's number in the file."""
 
     cells: pd.DataFrame
-    notes: list[Note] = field(default_factory=list)
-    usual_decimal: DecimalMark = "."
-    """The mark that settles `1,234` in a column whose own cells do not."""
-    decimal_is_proven: bool = False
+    notes: tuple[Note, ...]
+    headings: Mapping[str, Headings] = field(default_factory=dict)
+    encoding: str | None = None
+    delimiter: str | None = None
+    decimal: DecimalMark | None = None
+    """The mark that the file's plain numbers prove."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
+class Limit:
+    """Cells such as `>12`, which give a limit in place of a value."""
+
+    side: Side
+    value: float
+    """The commonest limit on that side."""
+    rows: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class Table:
     """Columns of float64, datetime64 or categorical text, indexed by row number in the file."""
 
@@ -84,23 +121,12 @@ class Table:
     spellings: Mapping[str, Spelling]
     originals: Mapping[str, pd.Series]
     """The cells of columns that were text in the file, in case a role needs them read another way."""
+    limits: Mapping[str, tuple[Limit, ...]]
     notes: tuple[Note, ...]
     version: str
+    encoding: str | None
 
 
 def name_key(name: str) -> str:
     """What two spellings of one name or level have in common."""
     return " ".join(unicodedata.normalize("NFKC", name).split()).casefold()
-
-
-def find_column(name: str, columns: Iterable[str], purpose: str) -> str:
-    """The column that the user means, forgiving case and spaces where that is unambiguous."""
-    names = list(columns)
-    if name.strip() in names:
-        return name.strip()
-    matches = [column for column in names if name_key(column) == name_key(name)]
-    if len(matches) > 1:
-        raise InputError(f"{quoted([name])} ({purpose}) could be any of {quoted(matches)}. Spell it exactly.")
-    if not matches:
-        raise InputError(f"The table has no column {quoted([name])} ({purpose}). {suggest(name, names)}")
-    return matches[0]

@@ -103,7 +103,7 @@ FIRING = {
     ),
     "guessed_reading": (
         lambda: analysed(ambiguous_dates()),
-        "In “sold”, the dates do not settle whether the day or the month comes first, and were read month first.",
+        "In “sold”, the dates do not settle the order of day, month and year, and were read month first.",
         [],
         "Check this against the file",
     ),
@@ -318,6 +318,30 @@ def test_page_one_leaves_out_what_concerns_only_the_analyst_or_a_model_of_no_use
     assert "concentrated_error" in [finding.code for finding in useless.findings]
     assert useless.verdict.count("Take care") == 1
     assert "memorised" not in overfitted.verdict
+
+
+def with_cells(name, text, rows):
+    frame = healthy().astype({name: object})
+    frame.loc[: rows - 1, name] = text
+    return frame
+
+
+@pytest.mark.parametrize(("name", "is_told"), [("harvest", True), ("water", True), ("wind", False)])
+def test_page_one_tells_of_lost_cells_where_they_matter(name, is_told):
+    report = analysed(with_cells(name, "ask", 7))
+    assert (f"In “{name}”, 7 cells are treated as missing" in report.verdict) == is_told
+
+
+def test_page_one_tells_of_a_row_that_was_left_out_and_counts_the_lesser_notes():
+    frame = with_cells("water", "ask", 7)
+    frame.loc[N] = {"soil": "Total", "harvest": frame.harvest.sum()}
+    assert "Row 601 holds totals; it was left out. Checks lists 1 more such note" in analysed(frame).verdict
+
+
+def test_a_target_that_gives_only_a_limit_keeps_its_rows_and_is_capped():
+    report = analysed(with_cells("harvest", ">250", 3))
+    assert report.data.rows_used == N
+    assert "3 of the 600 rows give only a limit, such as above 250, and count as that limit" in report.verdict
 
 
 def test_leaks_that_were_left_out_share_one_caution():

@@ -98,7 +98,7 @@ def test_new_rows_from_another_locale_are_read_right_or_refused(tmp_path):
     new = frame.head(2).assign(area=[2150, 1200], day=["02/03/2024", "25/03/2024"])
     new.assign(area=["2.150", "1.200"]).to_csv(tmp_path / "german.csv", sep=";", decimal=",", index=False)
     np.testing.assert_allclose(model.predict(tmp_path / "german.csv"), model.predict(new))
-    with pytest.raises(InputError, match="has the day first"):
+    with pytest.raises(InputError, match="are read day first"):
         model.predict(new.assign(day=["03/02/2024", "03/25/2024"]))
     with pytest.raises(InputError, match="bare fractions"):
         model.predict(new.assign(shade=[0.37, 0.5]))

@@ -76,7 +76,7 @@ def test_grades_get_their_known_order(order):
 
 def test_the_target_plays_no_part_in_a_role():
     frame = orchard(N)
-    frame["band"] = pd.qcut(frame.harvest + RANDOM.normal(0, 30, N), 3, labels=["pear", "fig", "lime"])
+    frame["band"] = pd.qcut(frame.harvest + RANDOM.normal(0, 30, N), 3, labels=["pear", "fig", "lime"]).astype(str)
     assert decisions(frame).resolved.study.columns["band"].role == "categorical"
 
 
@@ -107,12 +107,13 @@ def test_missing_codes(name, others, code, is_missing):
     assert not decisions(frame, columns={name: {"missing_codes": []}}).resolved.table.frame[name].hasnans
 
 
-def test_a_proven_code_counts_in_the_target_and_wherever_it_is_the_extreme():
-    frame = orchard(N).assign(balance=np.linspace(-150, 900, N))
-    frame.loc[:9, "harvest"] = frame.loc[50, "balance"] = -200
+def test_a_proven_code_counts_in_the_target_and_wherever_it_is_as_impossible():
+    frame = orchard(N).assign(balance=np.linspace(-150, 900, N), frost=np.linspace(-20, 80, N))
+    frame.loc[:9, "harvest"] = -200
+    frame.loc[50, ["balance", "frost", "water"]] = -200
     resolved = decisions(frame).resolved
     assert resolved.rows_dropped == {"missing target": 10}
-    assert resolved.table.frame.balance.isna().sum() == 1
+    assert resolved.table.frame[["balance", "frost", "water"]].isna().sum().tolist() == [0, 1, 1]
 
 
 def test_what_is_stated_wins():
@@ -156,3 +157,42 @@ def test_celsius_has_no_true_zero():
 def test_refusals(frame, settings, message):
     with pytest.raises(InputError, match=message):
         decisions(frame, **settings)
+
+
+@pytest.mark.parametrize("pattern", ["%Y%m%d%H%M%S", "%Y%m%d%H%M", "%Y%m%d%H", "%Y%m%d", "%d%m%Y", "%y%m%d"])
+def test_dates_written_as_whole_numbers(pattern):
+    days = pd.date_range("2023-01-01", periods=N)
+    name = "stamp" if pattern.startswith("%Y") else "date"  # a full year in front needs no name
+    decided = decisions(orchard(N).assign(**{name: days.strftime(pattern).astype(int)}))
+    assert decided.resolved.frame[name].tolist() == days.tolist()
+    assert decided.split.plan.settings.method == "time"
+
+
+@pytest.mark.parametrize("start", [600, 200_000, 20_230_000, 400_000_000, 3_000_000_000_000])
+def test_distinct_whole_numbers_out_of_the_files_order_are_measurements(start):
+    assert column_of("reading", np.random.default_rng(0).permutation(N) + start).role == "numeric"
+
+
+@pytest.mark.parametrize(
+    "bands", [["<500", "500-1k", "1k-5k", "5k+"], ["5-10k", "10-20k", "900k-2m"], ["$9,000-$24,999", "$25,000 or more"]]
+)
+def test_bands_with_scales_are_in_order(bands):
+    assert column_of("income", pick(*bands)).levels == tuple(bands)
+
+
+def test_a_target_of_few_numbers_a_limit_and_one_word_is_an_amount():
+    resolved = decisions(orchard(N).assign(harvest=["1", "2", "3", "4+", "refused"] * (N // 5))).resolved
+    assert (resolved.target_values.mean(), resolved.rows_dropped) == (2.5, {"missing target": N // 5})
+
+
+def test_a_target_whose_largest_values_are_in_another_unit_is_refused():
+    grams = np.linspace(100, 1080, N)
+    cells = [f"{value:.0f} g" if value < 1000 else f"{value / 1000:.2f} kg" for value in grams]
+    with pytest.raises(InputError, match="would bias the result"):
+        decisions(orchard(N).assign(harvest=cells))
+
+
+def test_a_target_in_another_script_points_to_the_encoding(tmp_path):
+    orchard(N).rename(columns={"harvest": "урожай"}).to_csv(tmp_path / "t.csv", index=False, encoding="cp1251")
+    with pytest.raises(InputError, match="cp1251"):
+        decisions(tmp_path / "t.csv", "урожай")

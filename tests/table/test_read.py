@@ -1,6 +1,7 @@
 """Files as people save them give the same table as the clean file."""
 
 import gzip
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ import xlwt
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reporter import InputError
 from reporter.table.read import read_table
 from reporter.table.types import ReadOptions
 
@@ -105,9 +107,46 @@ def test_other_suffixes(tmp_path, name):
     assert_clean(read(tmp_path, gzip.compress(TEXT.encode()) if name.endswith("gz") else TEXT, name))
 
 
-def test_parquet(tmp_path):
-    CLEAN.to_parquet(tmp_path / "t.parquet")
-    assert_clean(read_table(tmp_path / "t.parquet"))
+WRITERS = {
+    "t.parquet": CLEAN.to_parquet,
+    "t.dta": lambda path: CLEAN.astype({"town": "category"}).to_stata(path, write_index=False, version=118),
+    "t.jsonl": lambda path: CLEAN.to_json(path, orient="records", lines=True, date_format="iso"),
+    "t.csv.bz2": lambda path: CLEAN.to_csv(path, index=False),
+    "t.csv.xz": lambda path: CLEAN.to_csv(path, index=False),
+}
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_other_formats(tmp_path, name):
+    WRITERS[name](tmp_path / name)
+    assert_clean(read_table(tmp_path / name))
+
+
+def test_a_zip_file_with_one_table_is_read_and_one_with_two_is_refused(tmp_path):
+    CLEAN.to_excel(tmp_path / "sales.xlsx", index=False)
+    with zipfile.ZipFile(tmp_path / "t.zip", "w") as packed:
+        packed.write(tmp_path / "sales.xlsx", "data/sales.xlsx")
+        packed.writestr("__MACOSX/data/._sales.xlsx", "x")
+        packed.writestr("readme.txt", "Our sales")
+    assert_clean(read_table(tmp_path / "t.zip"))
+    with zipfile.ZipFile(tmp_path / "t.zip", "a") as packed:
+        packed.writestr("costs.csv", TEXT)
+    with pytest.raises(InputError, match=r"“data/sales\.xlsx”, “costs\.csv”"):
+        read_table(tmp_path / "t.zip")
+
+
+@given(
+    st.lists(st.sampled_from(["créé", "réglé", "Sí", "No", "NIÑO", "Größe", "£ sign", "à", "°C", "it’s"]), min_size=3),
+    st.sampled_from(["cp1252", "utf-8", "utf-8-sig", "utf-16"]),
+    st.sampled_from([1, 40]),
+)
+def test_western_text_in_any_usual_encoding(tmp_path_factory, words, encoding, repeats):
+    text = "état;n\n" + "".join(f"{word};1.5\n" for word in words * repeats)
+    assert read(tmp_path_factory.mktemp("text"), text.encode(encoding)).frame["état"].tolist() == words * repeats
+
+
+def test_an_accent_at_the_end_of_a_long_file_counts(tmp_path):
+    assert read(tmp_path, "town,n\n" + "Bern,1.5\n" * 40_000 + "Zürich,2\n").frame.town.iloc[-1] == "Zürich"
 
 
 @pytest.mark.parametrize("name", ["t.xlsx", "t.ods"])
@@ -169,7 +208,7 @@ def test_what_turns_up_far_down_a_column_counts(tmp_path, late, width):
     table = read(tmp_path, "zip,y\n" + "".join(f"{10000 + row},{row}\n" for row in range(400)) + f"{late},1\n")
     assert table.spellings["zip"].width == width
     assert table.frame["zip"].iloc[:400].tolist() == list(range(10000, 10400))
-    assert ("“unknown”" in notes(table)) == (not width)
+    assert ("1 cell is treated as missing" in notes(table)) == (not width)
 
 
 @given(st.lists(st.floats(-1e9, 1e9), min_size=3, max_size=20), st.sampled_from([",", ";", "\t", "|"]))

@@ -25,7 +25,12 @@ from reporter.table.types import ReadOptions
         ("t.csv", b"a,b,c\n1,2,3,4\n5,6,7\n8,9,10\n", "line 2 has 4 cells"),
         ("t.csv", b"a,b,c\n1,2,3\n4,5\n8,9,10\n", "line 3 has 2 cells"),
         ("t.csv", b"a,b,c\n1,2,3\n4,5,6\n7", "line 4 has 1 cells"),
-        ("t.csv", b'a,b,c\n1,2,3\n4,"5,6\n8,9,10\n', "quote"),
+        ("t.csv", b'a,b,c\n1,2,3\n4,"5\n8,9,10\n', "quote"),
+        ("t.sav", b"$FL2@(#)", "an SPSS file"),
+        ("t.dta", b"a,b\n1,2\n", "not a Stata file"),
+        ("t.zip", b"a,b\n1,2\n", "damaged"),
+        ("t.jsonl", b'{"a": 1}\n{"a": \n', "line 2"),
+        ("t.csv", "天気,気温\n晴、曇,3\n".encode("cp932"), "cp932"),
         ("t.csv", b"3,?,gas,13495\n1,164,gas,16500\n2,158,diesel,13950\n", "no header row"),
     ],
 )

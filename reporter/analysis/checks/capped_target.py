@@ -1,11 +1,12 @@
 """Was the target cut off at a limit when it was recorded?"""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from reporter.analysis.checks.check import Check, Evidence, Outcome
 from reporter.analysis.results.part import Part
+from reporter.table.types import Side
 
 # A short scale, such as a rating, has many rows at its ends by nature.
 FEWEST_DISTINCT_VALUES = 15
@@ -14,14 +15,14 @@ FEWEST_ROWS, FEWEST_SHARE = 5, 0.01
 # and this many times the rows of the values just inside it.
 PILE, NEIGHBOURING_VALUES = 4, 10
 
-Side = Literal["top", "bottom"]
-
 
 class CapFacts(Part):
     side: Side
     value: float
     rows: int
     """Of all the rows used."""
+    is_written: bool = False
+    """Whether the cells themselves say so, as `>12` does."""
 
 
 class _End(NamedTuple):
@@ -32,6 +33,13 @@ class _End(NamedTuple):
 
 
 def find_caps(evidence: Evidence) -> list[Outcome[CapFacts]]:
+    limits = evidence.resolved.table.limits[evidence.resolved.study.target.name]
+    written = [CapFacts(side=limit.side, value=limit.value, rows=limit.rows, is_written=True) for limit in limits]
+    piles = [pile for pile in _piles(evidence) if all(pile.side != limit.side for limit in limits)]
+    return [Outcome("caution", facts) for facts in written + piles]
+
+
+def _piles(evidence: Evidence) -> list[CapFacts]:
     values, counts = np.unique(evidence.evaluation.training_y, return_counts=True)
     if len(values) < FEWEST_DISTINCT_VALUES:
         return []
@@ -39,9 +47,7 @@ def find_caps(evidence: Evidence) -> list[Outcome[CapFacts]]:
     # Many zeros are a fact of life, not a limit of the record.
     caps = [end for end in ends if end.value and _is_piled_up(end)]
     all_y = evidence.rows.y
-    return [
-        Outcome("caution", CapFacts(side=cap.side, value=cap.value, rows=(all_y == cap.value).sum())) for cap in caps
-    ]
+    return [CapFacts(side=cap.side, value=cap.value, rows=(all_y == cap.value).sum()) for cap in caps]
 
 
 def _is_piled_up(end: _End) -> bool:

@@ -15,8 +15,6 @@ from reporter.split.series import moments
 FORWARD_SHARE = 0.2
 # A rise in the average miss matters from this share on.
 DRIFT = 0.15
-# On fewer rows, threads slow a single fit down.
-THREADED_ROWS = 5000
 
 
 class DriftFacts(Part):
@@ -53,8 +51,9 @@ def look_forward(evidence: Evidence) -> list[Outcome[DriftFacts]]:
 
 def _predict_from_earlier(evidence: Evidence, earlier: Scored, later: Scored) -> np.ndarray:
     selection, rows = evidence.selection, evidence.rows
-    threads = evidence.threads if len(earlier) > THREADED_ROWS else 1
-    model = fit_recipe(selection.validation.task, rows.take(earlier.positions), selection.chosen.recipe, threads)
+    model = fit_recipe(
+        selection.validation.task, rows.take(earlier.positions), selection.chosen.recipe, evidence.threads
+    )
     return model.predict(rows.X[later.positions])
 
 

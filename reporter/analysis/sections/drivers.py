@@ -17,6 +17,7 @@ EFFECT_QUANTILES = np.linspace(0.02, 0.98, 12)
 EFFECT_LEVELS = 8
 # Below this share of the total, a column's effect is not worth a chart.
 SMALLEST_EFFECT = 0.02
+WEIGHTY_SHARE = 0.05
 # The report gets shared, so a row is shown with no more inputs than this.
 SHOWN_INPUTS = 3
 
@@ -39,6 +40,11 @@ def find_drivers(selection: Selection, study: Study, threads: int) -> Drivers:
         importance=importance,
         effects=[effect for effect in effects if effect],
     )
+
+
+def weighty_inputs(drivers: Drivers) -> list[str]:
+    """The columns in which a lost cell or a gap is worth a warning, the weightiest first."""
+    return [one.column for one in drivers.importance if one.share >= WEIGHTY_SHARE]
 
 
 def main_inputs(drivers: Drivers, study: Study) -> list[str]:

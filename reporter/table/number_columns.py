@@ -1,0 +1,217 @@
+"""How a column's numbers are written, and whether it holds numbers at all."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from reporter.table.cells import Cells
+from reporter.table.convert import EXACT_DIGITS
+from reporter.table.notes import Note, counted, quotable
+from reporter.table.numbers import CURRENCY, Number, are_nearer, unit_key
+from reporter.table.types import DecimalMark, Limit, Spelling
+
+# Up to this share of the filled cells may be stray words, and the second may be numbers in another unit.
+STRAY_SHARE, OTHER_UNIT_SHARE = 0.2, 0.1
+# With so few distinct numbers, a word that repeats is one more level (1, 2, 3, "4+") and no slip of the pen.
+FEW_NUMBERS = 10
+SLIP_SHARE = 0.05
+# People turn to K and M for a column's larger numbers, so those are compared with this quantile of the bare ones.
+LARGE_BARE_NUMBER = 0.9
+_LEADING_ZERO = re.compile(r"0\d+")
+_LIST = re.compile(r"\d+(?:, ?\d+){2,}")
+_CODE_AROUND_DIGITS = re.compile(r"[A-Za-z]{1,4}-?(\d+)[A-Za-z]?|(\d{3,})(?:-?[A-Z]|-\d+)")
+
+
+@dataclass(frozen=True)
+class Locale:
+    """What the rest of the file suggests, for a column whose own cells do not settle it."""
+
+    decimal: DecimalMark = "."
+    is_proven: bool = False
+
+
+def commonest_mark(numbers: Iterable[Number | None]) -> DecimalMark | None:
+    """The decimal mark that more of the numbers prove."""
+    marks = Counter(number.proven_mark for number in numbers if number)
+    if marks["."] == marks[","]:
+        return None
+    return "." if marks["."] > marks[","] else ","
+
+
+class NumberColumn:
+    """A column's cells, supposing that they are numbers."""
+
+    def __init__(self, cells: Cells, markers: frozenset[str], stated: DecimalMark | None, locale: Locale) -> None:
+        self.cells = cells
+        self.markers = markers
+        self.stated = stated
+        self.locale = locale
+        self.filled: list[int] = np.flatnonzero(cells.is_filled(markers)).tolist()
+        self.numbers = {at: number for at in self.filled if (number := cells.numbers[at])}
+        self.has_few_numbers = len(self.numbers) <= FEW_NUMBERS
+
+    @cached_property
+    def spelling(self) -> Spelling:
+        padded = [len(text) for text in self.cells.texts if _LEADING_ZERO.fullmatch(text)]
+        has_scales = self._has_scales()
+        return Spelling(
+            kind="number",
+            missing=self.markers,
+            decimal=self._decimal,
+            unit=self._shared_unit(has_scales),
+            has_scales=has_scales,
+            width=max(padded, default=0),
+        )
+
+    @cached_property
+    def fitting(self) -> list[int]:
+        """The cells that are numbers in the column's unit."""
+        return [at for at, number in self.numbers.items() if not math.isnan(number.in_column(self.spelling))]
+
+    @cached_property
+    def words(self) -> list[int]:
+        return [at for at in self.filled if at not in self.numbers]
+
+    @property
+    def mixes_units(self) -> bool:
+        in_other_units = self._rows(self.numbers) - self._rows(self.fitting)
+        return in_other_units > max(OTHER_UNIT_SHARE * self._rows(self.numbers), 1)
+
+    @property
+    def is_numbers_and_one_word(self) -> bool:
+        return len({self.cells.keys[at] for at in self.words}) <= 1 and not self.mixes_units
+
+    def holds_numbers(self) -> bool:
+        return self._has_few_strays() and not self.mixes_units and not self._holds_lists() and not self._holds_codes()
+
+    def limits(self) -> tuple[Limit, ...]:
+        limits = []
+        for side in ("top", "bottom"):
+            places = [at for at in self.fitting if self.numbers[at].limit == side]
+            if places:
+                commonest = self.numbers[max(places, key=self.cells.counts.__getitem__)]
+                limits.append(Limit(side=side, value=commonest.in_column(self.spelling), rows=self._rows(places)))
+        return tuple(limits)
+
+    def notes(self, name: str) -> list[Note]:
+        notes = self._decimal_notes(name)
+        if self.spelling.has_scales:
+            notes.append(Note("numbers with a scale, such as K, M or %, were multiplied out", name))
+        if self.spelling.unit:
+            notes.append(Note("the numbers' unit was taken off", name, examples=(self.spelling.unit,)))
+        if at_limits := sum(limit.rows for limit in self.limits()):
+            cells = counted(at_limits, "cell gives only a limit, and counts", "cells give only a limit, and count")
+            notes.append(Note(f"{cells} as that limit", name))
+        return notes
+
+    def mixed_units_note(self, name: str) -> Note:
+        units = quotable(self._count_units(has_scales=False))
+        text = "the units differ from cell to cell, so the numbers were read as words"
+        return Note(text, name, examples=units, doubtful=True)
+
+    def _rows(self, places: Iterable[int]) -> int:
+        return int(self.cells.counts[list(places)].sum())
+
+    @cached_property
+    def _decimal(self) -> DecimalMark:
+        if mark := self.stated or commonest_mark(self.numbers.values()):
+            return mark
+        return "," if self._groups_by_point() else self.locale.decimal
+
+    def _groups_by_point(self) -> bool:
+        """As with 987 beside 1.081 and 1.250: a format with three decimals would have written 987.000."""
+        bare = [abs(number.by_point) for number in self.numbers.values() if number.by_point == number.by_comma]
+        has_bare_hundreds = 100 <= max(bare, default=0) < 1000
+        has_only_points = not any("," in text for text in self.cells.texts)
+        return has_bare_hundreds and has_only_points and len(self.numbers) - len(bare) >= FEW_NUMBERS
+
+    def _decimal_notes(self, name: str) -> list[Note]:
+        """On numbers such as 1,234 that the column's other cells do not settle, and on a mark unlike the file's."""
+        if self.stated:
+            return []
+        override = "state the decimal mark in the study"
+        proven = {number.proven_mark for number in self.numbers.values()} - {None}
+        if proven == {","} and self.locale == Locale(".", is_proven=True):
+            text = "commas were read as decimal marks, though the file's other numbers have points"
+            return [Note(text, name, doubtful=True, override=override)]
+        two_way = next((self.cells.texts[at] for at, number in self.numbers.items() if number.reads_two_ways), None)
+        if two_way is None or len(proven) == 1 or ("," not in two_way and self._decimal == "."):
+            return []
+        example = "1,234" if "," in two_way else "1.234"
+        meaning = "a fraction" if self._decimal in example else "thousands"
+        # A comma between digits in a comma-separated file, or after a dollar sign, groups thousands.
+        is_doubtful = bool(proven) or (self._decimal == "," and self.locale != Locale(",", is_proven=True))
+        return [Note(f"numbers like {example} were read as {meaning}", name, doubtful=is_doubtful, override=override)]
+
+    def _has_scales(self) -> bool:
+        """Whether K or M multiplies, as in 973K beside 2.4M or 950, and is not the unit of 300 K beside 290."""
+        scaled = [number for number in self.numbers.values() if number.scale != 1]
+        if not scaled:
+            return False
+        bare = self._sizes([number for number in self.numbers.values() if number.scale == 1])
+        if not bare.any():
+            # A few levels, such as races of 800M and 5K, lose nothing as words.
+            return len({number.scale for number in scaled}) > 1 and not self.has_few_numbers
+        as_written = self._sizes(scaled)
+        multiplied = as_written * [number.scale for number in scaled]
+        return are_nearer(np.median(multiplied), np.median(as_written), to=np.quantile(bare, LARGE_BARE_NUMBER))
+
+    def _sizes(self, numbers: Sequence[Number]) -> np.ndarray:
+        return np.abs([number.value(self._decimal) for number in numbers])
+
+    def _count_units(self, has_scales: bool) -> Counter[str]:
+        units: Counter[str] = Counter()
+        for at, number in self.numbers.items():
+            if number.unit:
+                units[number.unscaled_unit if has_scales else number.unit] += int(self.cells.counts[at])
+        units.pop("", None)
+        return units
+
+    def _shared_unit(self, has_scales: bool) -> str:
+        """The commonest, unless it is so rare that the bare numbers may well be in another."""
+        units = self._count_units(has_scales)
+        if not units:
+            return ""
+        unit = units.most_common(1)[0][0]
+        rows = sum(count for other, count in units.items() if unit_key(other) == unit_key(unit))
+        bare = self._rows(self.numbers) - units.total()
+        # Among few numbers, the A of 3A is more likely to tell a level from 3.
+        is_common = rows >= (bare if self.has_few_numbers else OTHER_UNIT_SHARE * (rows + bare))
+        return unit if is_common or re.fullmatch(CURRENCY, unit) else ""
+
+    def _has_few_strays(self) -> bool:
+        filled = self._rows(self.filled)
+        if len(self.fitting) <= FEW_NUMBERS:
+            exact = [at for at in self.fitting if not self.numbers[at].limit]
+            return filled - self._rows(exact) <= SLIP_SHARE * filled
+        # One word for "missing" may be as common as it likes.
+        rows_of_word: Counter[str] = Counter()
+        for at in self.words:
+            rows_of_word[self.cells.keys[at]] += int(self.cells.counts[at])
+        others = filled - max(rows_of_word.values(), default=0)
+        return others - self._rows(self.fitting) <= STRAY_SHARE * others
+
+    def _holds_lists(self) -> bool:
+        """1,5,6 shows that 1,4 is no fraction."""
+        return sum(bool(_LIST.fullmatch(self.cells.texts[at])) for at in self.words) > 1
+
+    def _holds_codes(self) -> bool:
+        texts = [self.cells.texts[at] for at in self.fitting]
+        if not all(map(str.isdecimal, texts)):
+            return False
+        lengths = set(map(len, texts))
+        if max(lengths, default=0) > EXACT_DIGITS:
+            return True
+        if self.spelling.width > 2 and len(set(map(int, texts))) < len(set(texts)):
+            return True  # 007 and 7 are both in use, so the zeros tell codes apart
+        # 1001, 1002, C1003: whole numbers of one length, or all distinct, beside such numbers with letters.
+        strays = [self.cells.texts[at] for at in set(self.filled) - set(self.fitting)]
+        codes = [match for match in map(_CODE_AROUND_DIGITS.fullmatch, strays) if match]
+        alike = sum(len(match[1] or match[2]) in lengths for match in codes)
+        are_distinct = len(self.filled) == self._rows(self.filled)
+        return 2 * alike >= max(len(strays), 1) and (len(lengths) == 1 or are_distinct)

@@ -1,0 +1,64 @@
+"""Hands each kind of file to its reader."""
+
+from pathlib import Path
+from typing import TypeAlias
+
+import pandas as pd
+
+from reporter.errors import InputError, existing_file
+from reporter.table import frames, workbook
+from reporter.table.delimited import read_delimited
+from reporter.table.files import TableFile, unpacked
+from reporter.table.header import EMPTY_FILE
+from reporter.table.text import SAVE_AS
+from reporter.table.types import Grid, ReadOptions
+
+Source: TypeAlias = Path | pd.DataFrame
+
+_READERS = {
+    **dict.fromkeys(workbook.SUFFIXES, workbook.read_workbook),
+    **dict.fromkeys((".parquet", ".pq"), frames.read_parquet),
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), frames.read_json_lines),
+    ".dta": frames.read_stata,
+}
+_OTHER_FORMATS = {
+    "an SPSS file": ".sav .zsav .por",
+    "a SAS file": ".sas7bdat .xpt",
+    "an R file": ".rds .rda .rdata",
+    "a Feather file": ".feather .arrow",
+    "a MATLAB file": ".mat",
+    "an HDF5 or NetCDF file": ".h5 .hdf5 .nc",
+    "a NumPy file": ".npy .npz",
+    "a Python pickle": ".pkl .pickle",
+    "an ARFF file": ".arff",
+    "a Numbers file": ".numbers",
+    "an Access database": ".mdb .accdb",
+    "a SQLite database": ".db .sqlite .sqlite3",
+    "a dBase file": ".dbf",
+    "a Word document": ".doc .docx",
+    "a PDF": ".pdf",
+    "an XML file": ".xml",
+    "an HTML page": ".htm .html",
+    "a tar, 7z or RAR archive": ".tar .tgz .7z .rar",
+}
+
+
+def read_grid(source: Source, options: ReadOptions) -> Grid:
+    if isinstance(source, pd.DataFrame):
+        return frames.read_frame(source, options)
+    existing_file(source)
+    try:
+        return _read_file(unpacked(source), options)
+    except InputError as error:
+        raise InputError(f"{source.name}: {error}") from error
+    except OSError as error:
+        raise InputError(f"{source} cannot be read ({error.strerror or error}). Check its permissions.") from error
+
+
+def _read_file(file: TableFile, options: ReadOptions) -> Grid:
+    if not file.size:
+        raise InputError(EMPTY_FILE)
+    for name, suffixes in _OTHER_FORMATS.items():
+        if file.suffix in suffixes.split():
+            raise InputError(f"This is {name}, and not a table that can be read. {SAVE_AS}")
+    return _READERS.get(file.suffix, read_delimited)(file, options)
