@@ -8,8 +8,9 @@ from pathlib import Path
 
 from reporter.analysis.results.root import Previous
 from reporter.archive.entries import safe_name
+from reporter.archive.folder import check_folder
 from reporter.archive.previous import read_previous
-from reporter.archive.publish import Published, check_writable, publish
+from reporter.archive.publish import Published, publish
 from reporter.pipeline import run_pipeline
 from reporter.predict.model import ReportModel
 from reporter.predict.new_rows import NewRows, read_new_rows
@@ -18,6 +19,7 @@ from reporter.render.spreadsheet import predictions_csv
 from reporter.request import Request
 from reporter.split.hashes import row_identifier
 from reporter.study.resolve import Resolved
+from reporter.table.sources import Source
 from reporter.workers import Progress, start_workers
 
 
@@ -36,6 +38,7 @@ class Built:
     verdict: str
     published: Published
     no_pango: PangoMissing | None
+    font_advice: str | None
 
 
 class _Destination:
@@ -44,22 +47,23 @@ class _Destination:
     folder: Path
     new_rows: NewRows | None = None
 
-    def __init__(self, options: BuildOptions) -> None:
+    def __init__(self, options: BuildOptions, table: Source) -> None:
         self.options = options
+        self.table = table
 
     def prepare(self, resolved: Resolved) -> Previous | None:
         """Refuses a hopeless folder or file before any model is fitted, and finds the version to compare with."""
         options, study = self.options, resolved.study
         name = options.name or study.name or study.target.name
         self.folder = options.out / (safe_name(name) or "study")
-        check_writable(self.folder)
+        check_folder(self.folder, inputs=[path for path in (self.table, options.predict) if isinstance(path, Path)])
         if options.predict:
             self.new_rows = read_new_rows(options.predict, study, resolved.table.spellings)
-        return read_previous(self.folder / "archive", resolved.table.version, study)
+        return read_previous(self.folder / "archive", resolved.table.version, resolved.disclosure.shared_study())
 
 
 def build(request: Request, options: BuildOptions, progress: Progress) -> Built:
-    destination = _Destination(options)
+    destination = _Destination(options, request.table)
     files: dict[str, bytes] = {}
     with start_workers(options.jobs, options.scheduler, progress) as workers:
         progress(f"Reading {Path(request.study.table.path or 'the table').name}")
@@ -76,15 +80,16 @@ def build(request: Request, options: BuildOptions, progress: Progress) -> Built:
     folder = destination.folder
     del report, destination  # they hold the table and the new rows, and the layout needs the room
 
-    no_pango = None
+    no_pango = font_advice = None
     if options.pdf:
         progress("Laying out the PDF")
         _return_freed_memory()
         try:
-            files["report.pdf"] = report_pdf(files, date)
+            files["report.pdf"], font_advice = report_pdf(files, date)
         except PangoMissing as error:
             no_pango = error
-    return Built(verdict=verdict, published=publish(folder, files), no_pango=no_pango)
+    published = publish(folder, files, progress)
+    return Built(verdict=verdict, published=published, no_pango=no_pango, font_advice=font_advice)
 
 
 def _predictions(model: ReportModel, new_rows: NewRows, progress: Progress) -> bytes:

@@ -79,6 +79,8 @@ def build(
         _say(f"{'Archived' if published.is_new else 'Already archived'} as {published.entry}")
     for entry in published.damaged:
         _tell(f"The archive entry {entry.folder.name} is damaged: {entry.damage}.")
+    if built.font_advice:
+        _tell(built.font_advice)
     if built.no_pango:
         raise built.no_pango
 

@@ -2,6 +2,7 @@
 
 import html
 import json
+import warnings
 from collections.abc import Callable
 from functools import cached_property
 from os import PathLike
@@ -78,7 +79,10 @@ class Report:
         return _write(path, self.html.encode())
 
     def write_pdf(self, path: str | PathLike[str]) -> Path:
-        return _write(path, report_pdf(self.files(), self.reproduction.date))
+        content, font_advice = report_pdf(self.files(), self.reproduction.date)
+        if font_advice:
+            warnings.warn(font_advice, stacklevel=2)
+        return _write(path, content)
 
     def write_json(self, path: str | PathLike[str]) -> Path:
         return _write(path, self.json.encode())

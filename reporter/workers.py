@@ -1,6 +1,5 @@
 """Runs jobs on this machine's threads or on a Dask cluster, and reports progress."""
 
-import os
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent import futures
@@ -8,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+import joblib
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
@@ -18,14 +18,17 @@ Job = TypeVar("Job")
 Answer = TypeVar("Answer")
 Progress = Callable[[str], None]
 CONNECT_SECONDS = 5
+# How often a cluster may lose the shared data, and how long it then has to come up with a worker.
+MOST_LOSSES, RESTART_SECONDS = 3, 60
 
 
-@dataclass(frozen=True)
+@dataclass
 class Shared(Generic[Data]):
     """Data that many jobs read."""
 
-    handle: Any
-    """The data itself, or on a cluster the future that stands for it."""
+    data: Data
+    future: Any = None
+    """What stands for it on a cluster, once it has been sent."""
 
 
 def silent(message: str) -> None:
@@ -61,7 +64,7 @@ class Workers:
     ) -> Iterator[tuple[int, Answer]]:
         pool = futures.ThreadPoolExecutor(self.threads)
         try:
-            places = {pool.submit(function, shared.handle, job): place for place, job in enumerate(jobs)}
+            places = {pool.submit(function, shared.data, job): place for place, job in enumerate(jobs)}
             for future in futures.as_completed(places):
                 yield places[future], future.result()
         finally:
@@ -75,21 +78,37 @@ class Cluster(Workers):
         super().__init__(threads, progress)
         self.client = client
 
-    def share(self, data: Data) -> Shared[Data]:
-        with _explaining_cluster_errors():
-            (future,) = self.client.scatter([data], broadcast=True, hash=False)
-        return Shared(future)
-
     def _as_finished(
         self, function: Callable[[Data, Job], Answer], shared: Shared[Data], jobs: Sequence[Job]
     ) -> Iterator[tuple[int, Answer]]:
+        """Dask soon keeps only one copy of scattered data. If that worker is lost, it cancels the jobs that need it."""
+        waiting = dict(enumerate(jobs))
+        with _explaining_cluster_errors():
+            for _ in range(MOST_LOSSES):
+                try:
+                    yield from self._attempt(function, shared, waiting)
+                    return
+                except futures.CancelledError:
+                    self.progress("  A worker was lost, so the rows are sent again")
+                    shared.future = None
+            yield from self._attempt(function, shared, waiting)
+
+    def _attempt(
+        self, function: Callable[[Data, Job], Answer], shared: Shared[Data], waiting: dict[int, Job]
+    ) -> Iterator[tuple[int, Answer]]:
+        """Takes each job out of `waiting` once it is done."""
         from distributed import as_completed
 
-        with _explaining_cluster_errors():
-            submitted = [self.client.submit(_run_on_worker, function, shared.handle, job, pure=False) for job in jobs]
-            places = {future: place for place, future in enumerate(submitted)}
-            for future in as_completed(submitted, loop=self.client.loop):
-                yield places[future], future.result()
+        if shared.future is None:
+            (shared.future,) = self.client.scatter([shared.data], broadcast=True, hash=False, timeout=RESTART_SECONDS)
+        places = {
+            self.client.submit(_run_on_worker, function, shared.future, job, pure=False): place
+            for place, job in waiting.items()
+        }
+        for future in as_completed(list(places), loop=self.client.loop):
+            answer = future.result()
+            del waiting[places[future]]
+            yield places[future], answer
 
 
 @contextmanager
@@ -97,7 +116,7 @@ def start_workers(jobs: int | None, scheduler: str | None, progress: Progress = 
     """Linear algebra gets one thread per job: `jobs` then bounds all threads, and changes no last digit."""
     if jobs is not None and jobs < 1:
         raise InputError("`jobs` must be 1 or more.")
-    threads = jobs or _available_cores()
+    threads = jobs or joblib.cpu_count()  # which knows a container's quota
     # Libraries change the warning filters from their threads, so the caller's are put back afterwards.
     with threadpool_limits(1), pd.option_context("mode.max_threads", threads), warnings.catch_warnings():
         if scheduler is None:
@@ -105,12 +124,6 @@ def start_workers(jobs: int | None, scheduler: str | None, progress: Progress = 
         else:
             with _connect(scheduler) as client:
                 yield Cluster(threads, progress, client)
-
-
-def _available_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def _run_on_worker(function: Callable[[Data, Job], Answer], data: Data, job: Job) -> Answer:

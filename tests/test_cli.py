@@ -1,4 +1,5 @@
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -7,7 +8,7 @@ import pandas as pd
 import psutil
 import pytest
 
-from tests.support import orchard, run_cli, write_study
+from tests.support import ROOT, orchard, run_cli, write_study
 
 NO_PANGO = """
 import sys
@@ -40,10 +41,14 @@ def test_quick_answers_import_no_scientific_library(tmp_path, arguments):
         (["build", "--metric", "rmsd"], "Did you mean “rmse”"),
         (["build", "--out", "table.csv/out"], "cannot be written"),
         (["build", "--predict", "short.csv"], "lack “water”"),
+        (["build", "--out", "..", "--name", "mine"], "reporter did not write"),
         (["init", "table.csv", "--target", "harvest"], "never overwritten"),
     ],
 )
 def test_bad_input_gets_one_message_and_nothing_is_written(tmp_path, arguments, message):
+    tmp_path = tmp_path / "mine"
+    tmp_path.mkdir()
+    (tmp_path / "report.pdf").write_text("mine")
     write_study(tmp_path, orchard())
     orchard().drop(columns="water").to_csv(tmp_path / "short.csv", index=False)
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
@@ -99,8 +104,7 @@ def test_a_fixed_date_gives_identical_bytes_whatever_the_jobs(tmp_path):
 def test_without_pango_the_html_is_written_and_no_stale_pdf_stays(tmp_path):
     write_study(tmp_path, orchard())
     folder = tmp_path / "output" / "harvest"
-    folder.mkdir(parents=True)
-    (folder / "report.pdf").write_text("stale")
+    shutil.copytree(next(ROOT.glob("tests/archive/format-1/*/")), folder, ignore=shutil.ignore_patterns("[!r]*"))
     done = run_cli("build", cwd=tmp_path, before=NO_PANGO)
     assert (done.returncode, "banner" in done.stdout) == (1, False)
     assert "Pango library is missing. Install it with: " in done.stderr

@@ -27,7 +27,7 @@ def numbers(scheduler, progress=lambda message: None):
     return report.results.model_dump(exclude={"reproduction"})
 
 
-def test_the_numbers_equal_the_local_ones_even_if_a_worker_is_lost(cluster, monkeypatch):
+def test_the_numbers_equal_the_local_ones_even_if_every_copy_of_the_rows_is_lost(cluster, monkeypatch):
     sent, scatter = [], Client.scatter
     monkeypatch.setattr(
         Client, "scatter", lambda *arguments, **options: sent.append(1) or scatter(*arguments, **options)
@@ -36,14 +36,22 @@ def test_the_numbers_equal_the_local_ones_even_if_a_worker_is_lost(cluster, monk
     assert numbers(cluster.scheduler_address) == local
     assert sent == [1]
 
-    victim = cluster.workers[0].process.process._process
+    lost = []
 
-    def kill_midway(message):
-        if "(3 of" in message and victim.is_alive():
-            victim.kill()
+    def lose_both_workers(message):
+        if "(3 of" in message and not lost:
+            lost.extend(worker.process.process._process for worker in cluster.workers.values())
+            for process in lost:
+                process.kill()
 
-    assert numbers(cluster.scheduler_address, kill_midway) == local
-    assert not victim.is_alive()
+    assert numbers(cluster.scheduler_address, lose_both_workers) == local
+    assert len(lost) == 2
+
+
+def test_the_default_number_of_threads_respects_a_quota(monkeypatch):
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # which joblib treats as it does a container's
+    with start_workers(None, None) as workers:
+        assert workers.threads == 1
 
 
 def test_an_unreachable_scheduler_gets_a_clear_message():

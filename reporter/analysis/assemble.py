@@ -16,7 +16,7 @@ from reporter.analysis.sections.columns import describe_columns
 from reporter.analysis.sections.comparison import compare_models, describe_metrics, describe_models
 from reporter.analysis.sections.data import describe_data, describe_split
 from reporter.analysis.sections.drivers import find_drivers, main_inputs
-from reporter.analysis.sections.feature_checks import check_features, linear_inputs
+from reporter.analysis.sections.feature_checks import check_features, linear_inputs, linear_rank
 from reporter.analysis.sections.reproduction import describe_reproduction
 from reporter.analysis.sections.tuning import alpha_curves, tuning_curves
 from reporter.features.matrix import Rows
@@ -43,7 +43,8 @@ def assemble_results(
     scoring = validation.scoring
     test_rows = rows.take(split.test)
     inputs = linear_inputs(selection.search.full_fits)
-    drivers = find_drivers(selection, study, threads)
+    rank = linear_rank(selection.search.full_fits)
+    drivers = find_drivers(selection, resolved, threads)
     lister = RowLister(resolved, main_inputs(drivers, study))
     signed = describe_signed_errors(evaluation, scoring)
 
@@ -52,21 +53,23 @@ def assemble_results(
         target=describe_target(study.target, rows.y, evaluation.training_y),
         columns=describe_columns(resolved, split.train),
         split=describe_split(resolved, split),
-        features=FeatureCount(count=inputs.width),
+        features=FeatureCount(count=inputs.width, rank=rank),
         feature_checks=check_features(study, resolved.frame.iloc[split.tuning], validation.rows, inputs, test_rows.X),
         metrics=describe_metrics(validation.task, scoring, test_rows.y),
-        models=describe_models(selection, evaluation, inputs.width),
+        models=describe_models(selection, evaluation, rank),
         comparison=compare_models(selection, describe_worst_fold(evaluation.cv, validation, lister)),
         alpha_curves=alpha_curves(selection),
         curves=tuning_curves(selection),
-        coefficients=describe_coefficients(selection, inputs.outputs),
+        coefficients=describe_coefficients(selection, inputs.outputs, resolved.disclosure),
         signed_errors=signed,
         residuals=describe_residuals(evaluation, split, ranges, lister),
         target_transform=compare_scales(selection, evaluation.cv, test_rows, lister),
         drivers=drivers,
         selected=describe_selected(selection, evaluation, split, ranges, signed),
         changes=None,
-        reproduction=describe_reproduction(study, scoring.primary.name, selection.entrants, label),
+        reproduction=describe_reproduction(
+            resolved.disclosure.shared_study(), scoring.primary, selection.entrants, label
+        ),
     )
     if previous is None:
         return results

@@ -56,20 +56,20 @@ def folder_name(manifest: Manifest) -> str:
     return "-".join(filter(None, parts))
 
 
-def _checksum_line(name: str, content: bytes) -> bytes:
+def checksum_line(name: str, content: bytes) -> bytes:
     return f"{hashlib.sha256(content).hexdigest()}  {name}".encode()
 
 
 def entry_files(files: Mapping[str, bytes], manifest: Manifest) -> dict[str, bytes]:
     everything = {**files, MANIFEST: json.dumps(vars(manifest), indent=1).encode()}
-    sums = b"".join(_checksum_line(name, everything[name]) + b"\n" for name in FILES)
+    sums = b"".join(checksum_line(name, everything[name]) + b"\n" for name in FILES)
     return {name: everything[name] for name in FILES} | {CHECKSUMS: sums}
 
 
 def _damage(folder: Path, name: str) -> str | None:
     try:
         sums = (folder / CHECKSUMS).read_bytes().splitlines()
-        line = _checksum_line(name, (folder / name).read_bytes())
+        line = checksum_line(name, (folder / name).read_bytes())
     except OSError as error:
         fault = "is missing" if isinstance(error, FileNotFoundError) else "cannot be read"
         return f"{Path(error.filename or name).name} {fault}"

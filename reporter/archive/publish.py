@@ -1,21 +1,23 @@
 """Writes one build: the latest files and, if it has a PDF and is new, an archive entry."""
 
-import os
-from collections.abc import Mapping
+import errno
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from reporter.analysis.results.root import Results
-from reporter.archive import swap
+from reporter.archive.disk import sync_folder, write_folder
 from reporter.archive.entries import FORMAT, ArchiveEntry, Manifest, entry_files, folder_name, identity_of, read_entries
+from reporter.archive.folder import INDEX, LATEST, LEDGER, check_folder, ledger, unwritable
 from reporter.archive.index import index_html
-from reporter.errors import InputError, SetupError
+from reporter.archive.swap import Swap, naming
+from reporter.errors import SetupError
 from reporter.study.file import settings_of
-
-LATEST = ("report.html", "report.pdf", "results.json", "predictions.csv")
+from reporter.workers import Progress, silent
 
 
 @dataclass(frozen=True)
@@ -24,22 +26,6 @@ class Published:
     entry: Path | None
     is_new: bool
     damaged: list[ArchiveEntry]
-
-
-def _unwritable(folder: Path, cause: str) -> InputError:
-    return InputError(f"The output folder {folder} cannot be written: {cause}. Choose another with --out.")
-
-
-def check_writable(folder: Path) -> None:
-    """Refuses a hopeless folder before the work starts, and creates nothing."""
-    archive = folder / "archive"
-    nearest = next(path for path in (archive, *archive.absolute().parents) if os.path.lexists(path))
-    if not nearest.is_dir():
-        raise _unwritable(folder, f"{nearest} is not a folder")
-    if not os.access(nearest, os.W_OK | os.X_OK):
-        raise _unwritable(folder, f"there is no permission to write in {nearest}")
-    if blocked := [name for name in LATEST if (folder / name).is_dir()]:
-        raise _unwritable(folder, f"{blocked[0]} is a folder")
 
 
 def _make_manifest(results: Results, entries: list[ArchiveEntry]) -> Manifest:
@@ -74,49 +60,78 @@ def _free_folder(archive: Path, name: str) -> Path:
     return next(archive / one for one in names if not (archive / one).exists())
 
 
-def _publish(folder: Path, files: Mapping[str, bytes]) -> Published:
-    stage, archive = folder / swap.STAGE, folder / "archive"
+def _publish(swap: Swap, files: Mapping[str, bytes]) -> Published:
+    folder, stage = swap.folder, swap.stage
+    archive = folder / "archive"
     latest = {name: files[name] for name in LATEST if name in files}
     entries = read_entries(archive)
     entry = None
     is_new = False
+    index: dict[str, bytes] = {}
 
     # Everything that needs space is written before anything visible changes.
-    swap.write_folder(stage / "new", latest)
+    write_folder(swap.new, latest)
     if "report.pdf" in files:
         manifest = _make_manifest(Results.model_validate_json(files["results.json"]), entries)
         entry = _whole_entry_like(manifest, entries)
         if entry is None:
             entry = _free_folder(archive, folder_name(manifest))
             is_new = True
-            swap.write_folder(stage / "entry", entry_files(files, manifest))
+            write_folder(stage / "entry", entry_files(files, manifest))
             entries.append(ArchiveEntry(entry, manifest, damage=None))
-        swap.write_folder(stage / "index", {"index.html": index_html(folder.name, entries).encode()})
-    linked = swap.prepare(folder, LATEST)
+        index[INDEX] = index_html(folder.name, entries).encode()
+        write_folder(stage / "archive", {"index.html": index[INDEX]})
+    write_folder(stage / "ledger", {LEDGER: ledger(folder, latest | index)})
+    (stage / "ledger" / LEDGER).replace(folder / LEDGER)
+    swap.prepare()
 
     if entry:
         archive.mkdir(exist_ok=True)
         if is_new:
             (stage / "entry").rename(entry)
-        (stage / "index" / "index.html").replace(archive / "index.html")
-    swap.commit(folder, LATEST, linked)
+        with naming(folder / INDEX):
+            (stage / INDEX).replace(folder / INDEX)
+        sync_folder(archive)
+    swap.commit()
     damaged = [one for one in entries if one.damage]
     return Published(files=[folder / name for name in latest], entry=entry, is_new=is_new, damaged=damaged)
 
 
-def publish(folder: Path, files: Mapping[str, bytes]) -> Published:
+@contextmanager
+def _locked(folder: Path, progress: Progress) -> Iterator[None]:
+    lock = FileLock(folder / ".lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        progress(f"Waiting for another build to finish writing to {folder}")
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _failure(error: OSError, folder: Path) -> SetupError:
+    is_about_a_known_file = error.filename in [str(folder / name) for name in (*LATEST, INDEX)]
+    place = error.filename if is_about_a_known_file else folder
+    may_be_open = is_about_a_known_file and error.errno != errno.ENOSPC
+    advice = " If another program has it open, close it and build again." if may_be_open else ""
+    return SetupError(f"Writing to {place} failed: {error.strerror or error}.{advice} No earlier version was harmed.")
+
+
+def publish(folder: Path, files: Mapping[str, bytes], progress: Progress = silent) -> Published:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise _unwritable(folder, error.strerror or str(error)) from error
+        raise unwritable(folder, error.strerror or str(error)) from error
+    swap = Swap(folder, LATEST)
     try:
-        with FileLock(folder / ".lock"):
-            swap.settle(folder, LATEST)
+        with _locked(folder, progress):
+            swap.settle()
+            check_folder(folder)  # again, since the models took their time
             try:
-                return _publish(folder, files)
+                return _publish(swap, files)
             finally:
-                swap.settle(folder, LATEST)
+                swap.settle()
     except OSError as error:
-        raise SetupError(
-            f"Writing to {folder} failed: {error.strerror or error}. No earlier version was harmed."
-        ) from error
+        raise _failure(error, folder) from error

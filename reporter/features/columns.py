@@ -9,8 +9,8 @@ import pandas as pd
 from reporter.features.matrix import UNSEEN, Axis, Feature
 from reporter.study import names
 from reporter.study.schema import ColumnSettings
+from reporter.table.levels import level_codes
 from reporter.table.months import MONTH_NAMES
-from reporter.table.numbers import number_text
 from reporter.table.types import name_key
 
 ABSENT, UNKNOWN = "Absent", "Unknown"
@@ -25,14 +25,6 @@ DAYS_FOR_SEASONS, DAYS_FOR_WEEKDAYS = 360, 14
 MONTHLY_DAYS = 4
 # Not pandas' own, which counts in nanoseconds and so reaches only from 1677 to 2262.
 EPOCH = np.datetime64("1970-01-01", "us")
-
-
-def level_codes(column: pd.Series, width: int = 0) -> tuple[np.ndarray, list[str]]:
-    """Each row's position among the level names, or -1 where it is missing. Numbers are padded to `width` digits."""
-    if column.dtype == "category":
-        return column.cat.codes.to_numpy(), column.cat.categories.tolist()
-    codes, values = pd.factorize(column, sort=True)
-    return codes, [number_text(value, width) if isinstance(value, float) else str(value) for value in values.tolist()]
 
 
 def absent_rows(frame: pd.DataFrame, name: str, settings: ColumnSettings) -> np.ndarray:

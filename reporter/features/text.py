@@ -7,8 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from reporter.features.columns import level_codes
 from reporter.features.matrix import Feature
+from reporter.table.levels import level_codes
 
 MOST_WORDS = 40
 FEWEST_ROWS_PER_WORD = 8

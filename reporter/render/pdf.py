@@ -7,9 +7,10 @@ import shutil
 import sys
 from collections.abc import Mapping
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from reporter.errors import SetupError
+from reporter.render.fonts import font_advice, noting_missing_letters, without_letters
 
 ATTACHED = ("results.json", "study.toml")
 _INSTALL_PANGO = {
@@ -25,35 +26,53 @@ class PangoMissing(SetupError):
     pass
 
 
-def _weasyprint() -> Any:
-    try:
-        with contextlib.redirect_stdout(io.StringIO()):  # without Pango, the import prints a banner
-            import weasyprint
-    except OSError as error:
-        fallback = (
-            "pacman -S mingw-w64-x86_64-pango (in MSYS2)"
-            if sys.platform == "win32"
-            else _INSTALL_PANGO["brew" if sys.platform == "darwin" else "apt-get"]
-        )
-        command = next((command for manager, command in _INSTALL_PANGO.items() if shutil.which(manager)), fallback)
-        raise PangoMissing(
-            f"No PDF was written, because the Pango library is missing. Install it with: {command}"
-        ) from error
-    return weasyprint
+class Pdf(NamedTuple):
+    content: bytes
+    font_advice: str | None
+    """What to install, if some letters could not be drawn."""
 
 
-def report_pdf(files: Mapping[str, bytes], date: str) -> bytes:
+def report_pdf(files: Mapping[str, bytes], date: str) -> Pdf:
     """From report.html and the files to attach. With explicit dates and identifier, equal input gives equal bytes."""
-    weasyprint, html, created = _weasyprint(), files["report.html"].decode(), datetime.fromisoformat(date)
-    fetcher = weasyprint.URLFetcher(allowed_protocols={"data"}, fail_on_errors=True)
+    page = files["report.html"].decode()
+    created = datetime.fromisoformat(date)
+    with noting_missing_letters() as missing:
+        content = _lay_out(page, files, created)
+    if not missing:
+        return Pdf(content, font_advice=None)
+    return Pdf(_lay_out(without_letters(page, missing), files, created), font_advice(missing))
+
+
+def _lay_out(page: str, files: Mapping[str, bytes], created: datetime) -> bytes:
+    weasyprint = _import_weasyprint()
     attachments = [
         weasyprint.Attachment(
             string=files[name], name=name, description=name, created=created, modified=created, relationship="Data"
         )
         for name in ATTACHED
     ]
-    identifier = hashlib.sha256(html.encode()).hexdigest()[:32].encode()
-    pdf: bytes = weasyprint.HTML(string=html, url_fetcher=fetcher).write_pdf(
-        pdf_variant="pdf/a-3a", attachments=attachments, pdf_identifier=identifier
-    )
-    return pdf
+    identifier = hashlib.sha256(page.encode()).hexdigest()[:32].encode()
+    fetcher = weasyprint.URLFetcher(allowed_protocols={"data"}, fail_on_errors=True)
+    document = weasyprint.HTML(string=page, url_fetcher=fetcher)
+    content: bytes = document.write_pdf(pdf_variant="pdf/a-3a", attachments=attachments, pdf_identifier=identifier)
+    return content
+
+
+def _import_weasyprint() -> Any:
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):  # without Pango, the import prints a banner
+            import weasyprint
+    except OSError as error:
+        raise PangoMissing(
+            f"No PDF was written, because the Pango library is missing. Install it with: {_pango_command()}"
+        ) from error
+    return weasyprint
+
+
+def _pango_command() -> str:
+    for manager, command in _INSTALL_PANGO.items():
+        if shutil.which(manager):
+            return command
+    if sys.platform == "win32":
+        return "pacman -S mingw-w64-x86_64-pango (in MSYS2)"
+    return _INSTALL_PANGO["brew" if sys.platform == "darwin" else "apt-get"]

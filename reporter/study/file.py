@@ -99,6 +99,8 @@ def study_text(study: Study, comments: Mapping[tuple[str, ...], list[str]] | Non
     settings = settings_of(study)
     sections: dict[tuple[str, ...], Mapping[str, Any]] = {(): settings}
     sections |= {(name,): settings.get(name, {}) for name in ("table", "target", "split", "models")}
+    if "report" in settings:
+        sections["report",] = settings["report"]
     if study.models.xgboost:
         sections["models", "xgboost"] = settings["models"]["xgboost"]
     sections |= {("columns", name): values for name, values in settings.get("columns", {}).items()}

@@ -51,6 +51,24 @@ CONTACT = _words(
     "address addr email mail phone telephone tel mobile cellphone fax whatsapp url link website "
     "adresse anschrift telefon téléphone telefono teléfono direccion dirección correo courriel"
 )
+PEOPLE = (ENTITY - {"animal", "device"}) | _words(
+    "staff worker manager supervisor boss agent rep representative salesperson salesman seller buyer owner tenant "
+    "landlord guest passenger applicant candidate author artist actor director doctor physician surgeon nurse "
+    "therapist teacher tutor instructor professor coach referee athlete runner rider operator technician engineer "
+    "cashier clerk consultant advisor adviser broker lawyer officer inspector interviewer reviewer assignee recipient "
+    "sender caller contact holder cardholder policyholder payee beneficiary spouse father mother child who "
+    "kunde mitarbeiter verkäufer cliente empleado paciente vendedor employé salarié vendeur"
+)
+PERSONAL_DETAILS = _words(
+    "surname forename firstname lastname fullname nickname username login initials passport iban ip "
+    "vorname nachname nom prénom prenom nombre apellido apellidos nome"
+)
+PARTS_OF_A_NAME = _words("first last full family given middle maiden nick display screen legal preferred")
+BIRTH = _words("birth dob born birthdate birthday dateofbirth geburtsdatum geburtstag naissance nacimiento")
+THINGS = DESCRIPTIVE | _words(
+    "store shop branch product item company firm school university hospital hotel restaurant station airport team "
+    "club town suburb village municipality province place site park car manufacturer title variety species"
+)
 LATITUDE = re.compile(r"lat|latt?itude")
 LONGITUDE = re.compile(r"lon|lng|long|longt?itude")
 NO_TRUE_ZERO = re.compile(r"(?i:°\s?[cf]\b|[℃℉]|celsius|fahrenheit|\bdeg ?[cf]\b)")
@@ -108,6 +126,31 @@ def suggests_entity(name: str) -> bool:
 def suggests_contact(name: str) -> bool:
     """`phone` or `mobile no`, but not `mobile subscribers`."""
     return head_word(name) in CONTACT
+
+
+def suggests_person(name: str) -> bool:
+    """`employee`, `host_name`, `customerid`, `phone` or `sold by`, but not `customer type` or `store name`."""
+    parts = _in_order(name)
+    head = head_word(name)
+    if parts[-1:] == ("by",) or {"assigned", "to"} <= set(parts) or {"ssn", "mrn"} & set(parts):
+        return True
+    if head in ("name", "names"):
+        others = set(parts) - {head}
+        return not others or bool(others & (PEOPLE | PARTS_OF_A_NAME))
+    if head in CONTACT | PERSONAL_DETAILS:
+        return True
+    stems = {head.removesuffix(ending) for ending in ("s", "id", "name")}
+    is_a_kind_of_them = parts[1:2] == ("of",) and parts[0] != "name"  # type of customer, number of guests
+    return bool(stems & PEOPLE) and not is_a_kind_of_them
+
+
+def suggests_birth(name: str) -> bool:
+    return bool(words(name) & BIRTH)
+
+
+def suggests_thing(name: str) -> bool:
+    """Stores, cities and products can be called after people."""
+    return bool(words(name) & THINGS) and not suggests_person(name)
 
 
 def head_word(name: str) -> str:

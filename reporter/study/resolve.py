@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import pandas as pd
 
 from reporter.errors import InputError, quoted
 from reporter.study.columns import decide_columns, kinds_for_roles
+from reporter.study.disclosure import Disclosure
 from reporter.study.gaps import find_missing_codes
 from reporter.study.matching import match_names
-from reporter.study.schema import FEATURE_ROLES, Role, Study
+from reporter.study.personal import is_personal
+from reporter.study.schema import FEATURE_ROLES, ColumnSettings, Role, Study
 from reporter.study.target import resolve_target, with_numeric_target
 from reporter.table.notes import Note, counted
 from reporter.table.read import read_as
@@ -42,6 +45,10 @@ class Resolved:
     def target_values(self) -> pd.Series:
         return self.frame[self.study.target.name]
 
+    @cached_property
+    def disclosure(self) -> Disclosure:
+        return Disclosure(self.study, self.stated, self.table)
+
     def with_role(self, role: Role, reasons: Mapping[str, str]) -> Self:
         """With another role for each column in `reasons`."""
         changed = {name: self.study.columns[name].replacing(role=role) for name in reasons}
@@ -65,6 +72,8 @@ def resolve(study: Study, table: Table) -> Resolved:
     table = read_as(table, kinds_for_roles(stated.columns, table), options)
     columns, reasons = decide_columns(stated, table, codes)
     table = read_as(table, kinds_for_roles(columns, table), options)
+    columns = {name: _with_privacy(name, column, table.frame[name]) for name, column in columns.items()}
+    table = _without_quotes_from({name for name, column in columns.items() if column.personal}, table)
     return Resolved(
         study=stated.replacing(target=target, columns=columns),
         stated=stated,
@@ -128,6 +137,18 @@ def _mask_codes(study: Study, table: Table) -> tuple[Table, dict[str, tuple[floa
             text = f"{listed} was taken as a code for missing in {counted(masked, 'row', 'rows')}"
             notes.append(Note(text, name, doubtful=doubtful, is_loss=name not in stated_codes))
     return replace(table, frame=frame, notes=tuple(notes)), codes
+
+
+def _with_privacy(name: str, settings: ColumnSettings, column: pd.Series) -> ColumnSettings:
+    assert settings.role is not None
+    if settings.personal is None and is_personal(name, column, settings.role):
+        return settings.replacing(personal=True)
+    return settings
+
+
+def _without_quotes_from(columns: set[str], table: Table) -> Table:
+    notes = (replace(note, examples=()) if note.column in columns else note for note in table.notes)
+    return replace(table, notes=tuple(notes))
 
 
 def _keep_rows(table: Table, keep: pd.Series) -> Table:

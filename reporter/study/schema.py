@@ -55,6 +55,7 @@ class ColumnSettings(Section):
     missing_codes: tuple[float, ...] | None = None
     assumption: str | None = None
     allow_leak: bool = False
+    personal: bool | None = None
 
     @property
     def can_be_absent(self) -> bool:
@@ -120,6 +121,10 @@ class ModelSettings(Section):
         return self
 
 
+class ReportSettings(Section):
+    name_rare_levels: bool = False
+
+
 class Study(Section):
     name: str | None = None
     title: str | None = None
@@ -135,6 +140,7 @@ class Study(Section):
     target: TargetSettings
     split: SplitSettings = SplitSettings()
     models: ModelSettings = ModelSettings()
+    report: ReportSettings = ReportSettings()
     columns: dict[str, ColumnSettings] = {}
 
     def with_role(self, *roles: Role) -> list[str]:

@@ -18,7 +18,8 @@ _GUIDE = {
         "",
         "Each column below has one role: numeric, ordinal, categorical, date, text, identifier, group or dropped.",
         'Optional: label, meaning, assumption, available, levels, missing ("unknown" or "absent"),',
-        "absent_when_zero (a column's name), missing_codes (a list of numbers; [] for none).",
+        "absent_when_zero (a column's name), missing_codes (a list of numbers; [] for none),",
+        "personal (true keeps its values out of the report; false lets them in).",
     ],
 }
 

@@ -1,7 +1,8 @@
 """The months' names."""
 
-import unicodedata
 from functools import lru_cache
+
+from reporter.table.types import without_accents
 
 # In English first, then in German, French, Spanish, Italian, Portuguese and Dutch, without their accents.
 _NAMES = (
@@ -25,9 +26,7 @@ SHORTEST_ABBREVIATION = 3
 @lru_cache(maxsize=1024)
 def month_number(word: str) -> int | None:
     """From 1, the one month whose name starts with this word."""
-    start = "".join(
-        letter for letter in unicodedata.normalize("NFD", word.lower()) if not unicodedata.combining(letter)
-    )
+    start = without_accents(word)
     if len(start) < SHORTEST_ABBREVIATION:
         return None
     months = [number for number, names in enumerate(_NAMES, 1) if f" {start}" in f" {names.lower()}"]

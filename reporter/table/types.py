@@ -130,3 +130,8 @@ class Table:
 def name_key(name: str) -> str:
     """What two spellings of one name or level have in common."""
     return " ".join(unicodedata.normalize("NFKC", name).split()).casefold()
+
+
+def without_accents(text: str) -> str:
+    """And in lower case."""
+    return "".join(letter for letter in unicodedata.normalize("NFD", text.lower()) if not unicodedata.combining(letter))

@@ -206,7 +206,11 @@ PASSING = {
         "against {} when the dates are mixed.",
         [MAE, MAE],
     ),
-    "guessed_reading": ("No date or number that was used could be read in two ways.", []),
+    "guessed_reading": (
+        "No date or number that was used could be read in two ways, "
+        "and nothing was lost from the rows, the target or a main input.",
+        [],
+    ),
     "copies": ("No two rows have the same inputs.", []),
     "few_rows": ("720 training rows and 180 test rows are enough for a usable estimate.", []),
     "lucky_test": (

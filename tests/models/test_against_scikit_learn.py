@@ -104,6 +104,14 @@ def test_least_squares_and_its_adjusted_r2():
     assert (model.train["r2"], model.train["adjusted_r2"]) == pytest.approx((r2, 1 - (1 - r2) * 319 / 316))
 
 
+def test_adjusted_r2_counts_only_independent_features():
+    """Three amounts and two contrasts among three soils. The fourth amount and the third soil add nothing."""
+    report = analysed(orchard().assign(drink=lambda rows: rows.water + rows.sun))
+    train = report.models["linear"].train
+    assert (report.features.count, report.features.rank) == (7, 5)
+    assert train["adjusted_r2"] == pytest.approx(1 - (1 - train["r2"]) * 319 / 314)
+
+
 def test_ridge_in_blocks_equals_ridge_at_once(monkeypatch):
     rows, setting = numeric_rows(), raw_setting("ridge", alpha=3.0)
     monkeypatch.setattr(matrix, "BLOCK_CELLS", 100)

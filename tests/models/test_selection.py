@@ -1,8 +1,11 @@
+import tomllib
+
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.linear_model import LinearRegression
 
+import reporter
 from reporter import InputError
 from reporter.features.matrix import Feature, Rows
 from reporter.features.trees import TreeInputs
@@ -84,7 +87,10 @@ def test_a_metric_can_be_a_function():
     custom, built_in = analysed(orchard(), metric=average_miss), analysed(orchard(), metric="mae")
     assert custom.selected.members == built_in.selected.members
     assert custom.selected.test["average_miss"] == pytest.approx(built_in.selected.test["mae"])
-    assert "average_miss" in custom.html
+    assert "The command chooses the model by rmse. This report chose it by “average_miss”" in custom.html
+    saved = tomllib.loads(custom.files()["study.toml"].decode())
+    assert reporter.analyze(orchard(), study=saved, metric=average_miss).selected == custom.selected
+    assert reporter.analyze(orchard(), study=saved).metrics.primary == "rmse"
 
 
 def test_a_failed_model_is_shown_and_never_ranked(monkeypatch):

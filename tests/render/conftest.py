@@ -64,7 +64,7 @@ def pdf(report, tmp_path_factory):
     handler.emit = lambda record: lines.append(record.getMessage())
     logging.getLogger("weasyprint").addHandler(handler)
     path = tmp_path_factory.mktemp("pdf") / "report.pdf"
-    path.write_bytes(report_pdf(report.files(), report.reproduction.date))
+    path.write_bytes(report_pdf(report.files(), report.reproduction.date).content)
     logging.getLogger("weasyprint").removeHandler(handler)
     assert lines == []
     return path

@@ -58,6 +58,7 @@ class ColumnResult(Part):
     missing_means: str = "unknown"
     absent_when_zero: str | None = None
     order: list[str] = []
+    personal: bool = False
     unit: str | None = None
     minimum: Cell = None
     median: Cell = None
@@ -66,7 +67,7 @@ class ColumnResult(Part):
     deviation: float | None = None
     zeros: int | None = None
     levels: dict[str, int] = {}
-    """The commonest, with their counts."""
+    """The commonest of those that may be named, with their counts."""
     bars: list[int] = []
 
     @property
@@ -90,6 +91,8 @@ class SplitResult(Part):
 
 class FeatureCount(Part):
     count: int
+    rank: int | None = None
+    """How many of them are independent. The 0/1 features of one column, for instance, add up to a constant."""
 
 
 class FeatureGroup(Part):

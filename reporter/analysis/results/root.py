@@ -31,6 +31,8 @@ class Reproduction(Part):
     study: Study
     estimators: dict[str, str] = {}
     """The class of each estimator that was passed in from Python, which no study file holds."""
+    own_metric: str | None = None
+    """The name of a function that was passed in as the metric. The study keeps a built-in one."""
 
     @field_serializer("study")
     def _as_in_a_study_file(self, study: Study) -> dict[str, JsonValue]:

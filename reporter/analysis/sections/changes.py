@@ -64,13 +64,14 @@ def _shifts(old: Results, new: Results) -> list[Shift]:
 def _changed_settings(old: Study, new: Study) -> dict[str, tuple[JsonValue, JsonValue]]:
     """The table's file is no setting, and columns that came or went are listed on their own."""
 
-    def comparable(study: Study) -> dict[str, JsonValue]:
-        columns = {
-            name: column for name, column in study.columns.items() if name in old.columns and name in new.columns
-        }
+    def comparable(study: Study, other: Study) -> dict[str, JsonValue]:
+        columns = {name: column for name, column in study.columns.items() if name in other.columns}
+        # Grades that one version withholds are no change, and must not be named through the other.
+        withheld = [name for name in columns if not other.columns[name].levels]
+        columns |= {name: columns[name].replacing(levels=()) for name in withheld}
         return _flattened(settings_of(with_path(study, None).replacing(columns=columns)))
 
-    before, after = comparable(old), comparable(new)
+    before, after = comparable(old, new), comparable(new, old)
     return {key: (before.get(key), after.get(key)) for key in before | after if before.get(key) != after.get(key)}
 
 

@@ -1,5 +1,6 @@
 """How ridge's coefficients shrink with alpha."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,6 +10,7 @@ from reporter.features.matrix import Feature
 from reporter.models.catalogue import RIDGE
 from reporter.models.paths.ridge import RidgePath
 from reporter.models.selection import Selection
+from reporter.study.disclosure import Disclosure
 
 LISTED, STORED_PATHS = 15, 400
 # A rare level can have a large coefficient and move few estimates, so amounts get at least this many places.
@@ -17,7 +19,9 @@ LISTED_AMOUNTS = 8
 ALPHA_CONTRAST = 1000
 
 
-def describe_coefficients(selection: Selection, features: Sequence[Feature]) -> Coefficients | None:
+def describe_coefficients(
+    selection: Selection, features: Sequence[Feature], disclosure: Disclosure
+) -> Coefficients | None:
     """`features` are ridge's inputs."""
     if RIDGE not in selection.candidates:
         return None
@@ -28,10 +32,11 @@ def describe_coefficients(selection: Selection, features: Sequence[Feature]) -> 
     shown = [weak, chosen, strong]
 
     largest_first = np.argsort(-np.abs(by_alpha[chosen]), kind="stable").tolist()
+    names = _shown_names(largest_first, features, disclosure)
     listed = _listed(largest_first, features)
     coefficients = [
         Coefficient(
-            feature=features[place].name,
+            feature=names[place],
             column=features[place].column,
             per="level" if features[place].kind == "level" else "deviation",
             at=by_alpha[shown, place].tolist(),
@@ -60,6 +65,19 @@ def _coefficients_by_alpha(selection: Selection) -> np.ndarray:
 
 def _nearest(alphas: np.ndarray, wanted: float) -> int:
     return int(np.abs(np.log(alphas / wanted)).argmin())
+
+
+def _shown_names(largest_first: list[int], features: Sequence[Feature], disclosure: Disclosure) -> dict[int, str]:
+    """Withheld levels are numbered by the size of their coefficient, since the alphabet would give them away."""
+    names = {}
+    withheld: Counter[str] = Counter()
+    for place in largest_first:
+        feature = features[place]
+        names[place] = feature.name
+        if feature.kind == "level" and not disclosure.may_name(feature.column, feature.levels[0]):
+            withheld[feature.column] += 1
+            names[place] = f"{feature.column}: withheld level {withheld[feature.column]}"
+    return names
 
 
 def _listed(largest_first: list[int], features: Sequence[Feature]) -> set[int]:

@@ -5,8 +5,8 @@ import pandas as pd
 
 from reporter.analysis.results.data import ColumnResult
 from reporter.analysis.sections.values import histogram, shown_cell
-from reporter.features.columns import level_codes
 from reporter.study.resolve import Resolved
+from reporter.table.levels import level_codes
 
 BARS = 12
 # Enough for a later version to tell which levels are new.
@@ -34,13 +34,14 @@ def _describe(resolved: Resolved, name: str, column: pd.Series) -> ColumnResult:
         assumption=settings.assumption,
         missing_means="absent_when_zero" if settings.absent_when_zero else settings.missing or "unknown",
         absent_when_zero=settings.absent_when_zero,
-        order=list(settings.levels),
-        unit=spelling.unit or None,
+        order=resolved.disclosure.named(name, settings.levels),
+        personal=bool(settings.personal),
+        unit=None if settings.personal else spelling.unit or None,
     )
-    if filled.empty:
+    if filled.empty or settings.personal:
         return result
     if settings.role in ("ordinal", "categorical"):
-        return _with_levels(result, filled, spelling.width)
+        return _with_levels(result, filled, resolved)
     if settings.role in ("numeric", "date"):
         return _with_spread(result, filled, resolved)
     return result  # the values of identifiers, free text and dropped columns are never shown
@@ -55,12 +56,13 @@ def _role_is_stated(resolved: Resolved, name: str) -> bool:
     return bool(keep) and name not in keep and decided.role == "dropped"
 
 
-def _with_levels(result: ColumnResult, filled: pd.Series, width: int) -> ColumnResult:
-    codes, names = level_codes(filled, width)
+def _with_levels(result: ColumnResult, filled: pd.Series, resolved: Resolved) -> ColumnResult:
+    codes, names = level_codes(filled, resolved.table.spellings[result.name].width)
     counts = np.bincount(codes)
-    commonest = np.argsort(-counts, kind="stable")[:STORED_LEVELS]
-    levels = {names[code]: int(counts[code]) for code in commonest if counts[code]}
-    return result.model_copy(update={"levels": levels, "bars": list(levels.values())[:BARS]})
+    commonest = [code for code in np.argsort(-counts, kind="stable")[:STORED_LEVELS] if counts[code]]
+    named = [code for code in commonest if resolved.disclosure.may_name(result.name, names[code])]
+    levels = {names[code]: int(counts[code]) for code in named}
+    return result.model_copy(update={"levels": levels, "bars": counts[commonest[:BARS]].tolist()})
 
 
 def _with_spread(result: ColumnResult, filled: pd.Series, resolved: Resolved) -> ColumnResult:

@@ -45,8 +45,8 @@ def describe_members(recipe: Recipe, entrants: Entrants) -> list[Member]:
     return sorted(members, key=lambda member: -member.weight)
 
 
-def describe_models(selection: Selection, evaluation: Evaluation, linear_features: int) -> dict[str, ModelResult]:
-    describer = _ModelDescriber(selection, evaluation, linear_features)
+def describe_models(selection: Selection, evaluation: Evaluation, linear_rank: int | None) -> dict[str, ModelResult]:
+    describer = _ModelDescriber(selection, evaluation, linear_rank)
     fitted = {name: describer.at_its_best(name) for name in selection.candidates}
     failed = {
         name: ModelResult(label=selection.entrants.entries[name].label, status="failed", failure=failure)
@@ -64,11 +64,11 @@ def compare_models(selection: Selection, worst_fold: WorstFold) -> Comparison:
 
 
 class _ModelDescriber:
-    def __init__(self, selection: Selection, evaluation: Evaluation, linear_features: int) -> None:
+    def __init__(self, selection: Selection, evaluation: Evaluation, linear_rank: int | None) -> None:
         self.selection = selection
         self.evaluation = evaluation
         self.scoring = selection.validation.scoring
-        self.linear_features = linear_features
+        self.linear_rank = linear_rank
 
     def at_its_best(self, name: str) -> ModelResult:
         selection = self.selection
@@ -98,7 +98,7 @@ class _ModelDescriber:
         train = self.evaluation.recipes_on_train[recipe]
         scores = self.scoring.scores(train.y, train.predictions)
         if name != BLEND and self.selection.entrants.entries[name].has_adjusted_score:
-            scores[ADJUSTED_R2] = _adjusted_r2(scores["r2"], len(train), self.linear_features)
+            scores[ADJUSTED_R2] = _adjusted_r2(scores["r2"], len(train), self.linear_rank)
         return scores
 
     def _fold_scores(self, candidate: Candidate) -> dict[str, FoldScore]:
@@ -109,9 +109,8 @@ class _ModelDescriber:
         return defined | dict.fromkeys(self.scoring.undefined, FoldScore(mean=None, std=None, folds=[]))
 
 
-def _adjusted_r2(r2: float | None, rows: int, features: int) -> float | None:
-    """1 − (1 − R²)(n − 1) / (n − p − 1), for n rows and p features."""
-    spare_rows = rows - features - 1
-    if r2 is None or spare_rows <= 0:
+def _adjusted_r2(r2: float | None, rows: int, rank: int | None) -> float | None:
+    """1 − (1 − R²)(n − 1) / (n − p − 1), for n rows and p independent features."""
+    if r2 is None or rank is None or rows <= rank + 1:
         return None
-    return 1 - (1 - r2) * (rows - 1) / spare_rows
+    return 1 - (1 - r2) * (rows - 1) / (rows - rank - 1)

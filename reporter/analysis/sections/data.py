@@ -41,6 +41,8 @@ def _first_test_date(resolved: Resolved, split: Split) -> str | None:
     settings = split.plan.settings
     if settings.method != "time" or not settings.time or not len(split.test):
         return None
+    if resolved.disclosure.is_personal(settings.time):
+        return None
     moment = moments(resolved.frame, settings.time).iloc[split.test[0]]
     shown = shown_cell(resolved, settings.time, moment)
     return f"{shown:.10g}" if isinstance(shown, float) else shown

@@ -8,6 +8,8 @@ from reporter.analysis.sections.held_out import HeldOut
 from reporter.analysis.sections.importance import measure_importance
 from reporter.grouping import grouped
 from reporter.models.selection import Selection
+from reporter.study.disclosure import Disclosure
+from reporter.study.resolve import Resolved
 from reporter.study.schema import Study
 
 EFFECTS = 4
@@ -22,7 +24,8 @@ WEIGHTY_SHARE = 0.05
 SHOWN_INPUTS = 3
 
 
-def find_drivers(selection: Selection, study: Study, threads: int) -> Drivers:
+def find_drivers(selection: Selection, resolved: Resolved, threads: int) -> Drivers:
+    study = resolved.study
     if selection.chose_simple_rule:
         return Drivers(rows=0, columns_measured=0, importance=[], effects=[])
     held = HeldOut(selection, study.split.seed)
@@ -30,10 +33,9 @@ def find_drivers(selection: Selection, study: Study, threads: int) -> Drivers:
     places = grouped(range(len(features)), key=lambda place: features[place].column)
     importance = measure_importance(held, places, threads)
 
-    texts = study.with_role("text")
-    charted = [one.column for one in importance if one.share >= SMALLEST_EFFECT and one.column not in texts]
+    charted = [one.column for one in importance if one.share >= SMALLEST_EFFECT and _can_be_shown(one.column, study)]
     # A column's first feature is the column itself, or a date's trend.
-    effects = [_effect(held, places[name][0]) for name in charted[:EFFECTS]]
+    effects = [_effect(held, places[name][0], resolved.disclosure) for name in charted[:EFFECTS]]
     return Drivers(
         rows=len(held.rows.y),
         columns_measured=len(importance),
@@ -49,16 +51,24 @@ def weighty_inputs(drivers: Drivers) -> list[str]:
 
 def main_inputs(drivers: Drivers, study: Study) -> list[str]:
     """The columns by which rows are described and errors are broken down."""
-    texts = study.with_role("text")
-    return [one.column for one in drivers.importance if one.share and one.column not in texts][:SHOWN_INPUTS]
+    return [one.column for one in drivers.importance if one.share and _can_be_shown(one.column, study)][:SHOWN_INPUTS]
 
 
-def _effect(held: HeldOut, place: int) -> Effect | None:
+def _can_be_shown(column: str, study: Study) -> bool:
+    settings = study.columns[column]
+    return settings.role != "text" and not settings.personal
+
+
+def _effect(held: HeldOut, place: int, disclosure: Disclosure) -> Effect | None:
     """The average estimate when every row is given the same value."""
     feature = held.rows.features[place]
     is_number = feature.kind == "number"
     column = held.all_rows.X[:, place]
-    values = _typical_numbers(column) if is_number else _commonest_codes(column)
+    if is_number:
+        values = _typical_numbers(column)
+    else:
+        codes = _commonest_codes(column)
+        values = codes[[disclosure.may_name(feature.column, feature.levels[int(code)]) for code in codes]]
     if len(values) < 2:
         return None
     variants = np.tile(held.rows.X[:EFFECT_ROWS], (len(values), 1, 1))

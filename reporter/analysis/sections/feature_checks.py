@@ -11,6 +11,7 @@ from reporter.features.columns import absent_rows
 from reporter.features.linear import LinearInputs
 from reporter.features.matrix import UNSEEN, Feature, Rows, blocks, places_of_levels
 from reporter.models.fitting import Fit
+from reporter.models.paths.ridge import RidgePath
 from reporter.study.schema import FEATURE_ROLES, Study
 
 ABSENT_APART, NO_UNSEEN_LEVELS = "absent_apart", "no_unseen_levels"
@@ -19,6 +20,12 @@ ABSENT_APART, NO_UNSEEN_LEVELS = "absent_apart", "no_unseen_levels"
 def linear_inputs(fits: Sequence[Fit]) -> LinearInputs:
     """The simple rule shares them with ridge, so they are always among the fits."""
     return next(fit.preprocessor for fit in fits if isinstance(fit.preprocessor, LinearInputs))
+
+
+def linear_rank(fits: Sequence[Fit]) -> int | None:
+    """Of those inputs, centred. Only a linear model's decomposition tells it."""
+    paths = (path for fit in fits if isinstance(fit.preprocessor, LinearInputs) for path in fit.paths.values())
+    return next((path.rank for path in paths if isinstance(path, RidgePath)), None)
 
 
 def check_features(

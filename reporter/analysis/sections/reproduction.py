@@ -13,11 +13,10 @@ from reporter.errors import InputError
 from reporter.models.catalogue import BLEND
 from reporter.models.entrants import Entrants
 from reporter.study.schema import Study
+from reporter.tasks.metric import Metric
 
 
-def describe_reproduction(study: Study, primary_metric: str, entrants: Entrants, label: str | None) -> Reproduction:
-    if primary_metric != study.models.metric.lower():  # a function, passed from Python
-        study = study.replacing(models=study.models.replacing(metric=primary_metric))
+def describe_reproduction(study: Study, metric: Metric, entrants: Entrants, label: str | None) -> Reproduction:
     own = [entry for entry in entrants.entries.values() if entry.is_own]
     if own and study.models.names:
         study = study.replacing(models=study.models.replacing(names=_built_in_names(entrants)))
@@ -29,6 +28,7 @@ def describe_reproduction(study: Study, primary_metric: str, entrants: Entrants,
         libraries={"Python": platform.python_version(), **libraries, "XGBoost": xgboost.__version__},
         study=study,
         estimators={entry.name: type(entry.learner.estimator).__name__ for entry in own},
+        own_metric=metric.name if metric.name != study.models.metric.lower() else None,
     )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from reporter.analysis.results.changes import Shift
 from reporter.analysis.results.data import ColumnResult
+from reporter.study.disclosure import FEWEST_ROWS_TO_NAME
 
 # A mean moved if by this many standard deviations; a share, if by this much.
 MEAN_SHIFT, SHARE_SHIFT = 0.1, 0.05
@@ -52,7 +53,8 @@ def _level_shifts(before: ColumnVersion, after: ColumnVersion, share_limit: floa
     name = after.column.name
     old, new = before.column.levels, after.column.levels
     added = [level for level in new if level not in old]
-    lost = [level for level in old if level not in new]
+    # An earlier report may have named what this one withholds.
+    lost = [level for level in old if level not in new and old[level] >= FEWEST_ROWS_TO_NAME]
     # A level is new, or gone, only if the other version's list is complete.
     if added and before.lists_every_level:
         yield Shift(column=name, kind="new_levels", levels=added)

@@ -5,6 +5,7 @@ import pandas as pd
 
 from reporter.analysis.results.data import Histogram
 from reporter.analysis.results.part import Cell
+from reporter.study.disclosure import WITHHELD
 from reporter.study.resolve import Resolved
 from reporter.table.numbers import number_text
 
@@ -17,6 +18,16 @@ LARGEST_WHOLE_BIN = 1e12
 
 
 def shown_cell(resolved: Resolved, column: str, value: object) -> Cell:
+    """Or a mark in its place, if the report may not show it."""
+    cell = plain_cell(resolved, column, value)
+    if cell is None:
+        return None
+    disclosure = resolved.disclosure
+    may_show = disclosure.may_name(column, cell) if isinstance(cell, str) else not disclosure.is_personal(column)
+    return cell if may_show else WITHHELD
+
+
+def plain_cell(resolved: Resolved, column: str, value: object) -> Cell:
     if pd.isna(value):
         return None
     if isinstance(value, pd.Timestamp | np.datetime64):

@@ -28,10 +28,11 @@ class RidgePath:
         if training.preprocessor.width > len(Y):
             self.centre = training.matrix.mean(axis=0)
             centred = training.matrix - self.centre
-            coefficients = _solve_each(centred @ centred.T, Y, alphas, columns, rows=len(Y)) @ centred
+            by_row, self.rank = _solve_each(centred @ centred.T, Y, alphas, columns, rows=len(Y))
+            coefficients = by_row @ centred
         else:
             self.centre, gram, moments = _centred_moments(training, Y)
-            coefficients = _solve_each(gram, moments, alphas, columns, rows=len(Y))
+            coefficients, self.rank = _solve_each(gram, moments, alphas, columns, rows=len(Y))
         self.coefficients: dict[Setting, np.ndarray] = dict(zip(settings, coefficients, strict=True))
 
     def predict(self, matrix: np.ndarray, settings: Sequence[Setting]) -> np.ndarray:
@@ -58,11 +59,16 @@ def _centred_moments(training: Training, Y: np.ndarray) -> tuple[np.ndarray, np.
     return centre, gram, moments
 
 
-def _solve_each(gram: np.ndarray, right: np.ndarray, alphas: list[float], columns: list[int], rows: int) -> np.ndarray:
-    """One row (G + αI)⁻¹ b for each α and its column b of `right`. With G = V diag(s) Vᵀ, that is V (Vᵀb / (s + α))."""
+def _solve_each(
+    gram: np.ndarray, right: np.ndarray, alphas: list[float], columns: list[int], rows: int
+) -> tuple[np.ndarray, int]:
+    """One row (G + αI)⁻¹ b for each α and its column b of `right`, and the rank of G.
+
+    With G = V diag(s) Vᵀ, that row is V (Vᵀb / (s + α)).
+    """
     strengths, directions = np.linalg.eigh(gram)
     real = strengths > RANK_TOLERANCE * max(strengths[-1], rows)
     strengths, directions = strengths[real], directions[:, real]
     projected = directions.T @ right
     shrunk = [projected[:, column] / (strengths + alpha) for alpha, column in zip(alphas, columns, strict=True)]
-    return np.array(shrunk) @ directions.T
+    return np.array(shrunk) @ directions.T, len(strengths)

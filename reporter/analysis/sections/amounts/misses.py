@@ -8,7 +8,7 @@ from reporter.analysis.evaluation import Scored
 from reporter.analysis.results.errors import RowError
 from reporter.analysis.results.models import WorstFold
 from reporter.analysis.results.part import Cell
-from reporter.analysis.sections.values import shown_cell
+from reporter.analysis.sections.values import plain_cell, shown_cell
 from reporter.models.validation import Validation
 from reporter.study.resolve import Resolved
 from reporter.table.numbers import number_text
@@ -48,8 +48,11 @@ class RowLister:
         return shown_cell(self.resolved, column, self.resolved.frame[column].iloc[position])
 
     def _identifier(self, position: int) -> str | None:
+        """The study asks for it by name, so it is shown even if it is personal."""
         column = self.resolved.study.identifier
-        value = self._cell(column, position) if column else None
+        if not column:
+            return None
+        value = plain_cell(self.resolved, column, self.resolved.frame[column].iloc[position])
         return number_text(value) if isinstance(value, float) else value
 
 

@@ -12,6 +12,7 @@ from reporter.analysis.uncertainty import mean_margin
 from reporter.predict.ranges import Ranges
 from reporter.sampling import spread_over
 from reporter.split.partition import Split
+from reporter.study.disclosure import WITHHELD
 from reporter.study.resolve import Resolved
 
 CHART_POINTS = 1500
@@ -68,8 +69,8 @@ class _Segmenter:
         segments = []
         if resolved.study.columns[name].role in ("categorical", "ordinal"):
             for level in _common_levels(column):
-                rows = (column == level).to_numpy()
-                segments.append(self._segment(rows, level=str(shown_cell(resolved, name, level))))
+                if (shown := shown_cell(resolved, name, level)) != WITHHELD:
+                    segments.append(self._segment((column == level).to_numpy(), level=str(shown)))
         else:
             for band in _equal_bands(column):
                 low, high = (shown_cell(resolved, name, end) for end in (band.min(), band.max()))

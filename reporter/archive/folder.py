@@ -1,0 +1,82 @@
+"""A study's output folder: whether it can be written, and whether the files that a build replaces are our own."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from reporter.archive.entries import MANIFEST, checksum_line
+from reporter.errors import InputError
+
+LATEST = ("report.html", "report.pdf", "results.json", "predictions.csv")
+INDEX = "archive/index.html"
+# The checksums of the files that were written here.
+LEDGER = ".written"
+
+
+def check_folder(folder: Path, inputs: Iterable[Path] = ()) -> None:
+    """Refuses a folder in which a build would fail or destroy something. It creates nothing."""
+    _check_writable(folder)
+    outputs = [folder / name for name in LATEST if (folder / name).exists()]
+    for path in inputs:
+        if any(path.samefile(output) for output in outputs):
+            raise InputError(
+                f"{path} is read by this build, which would replace it. Copy it elsewhere, and use the copy."
+            )
+    if foreign := _foreign_files(folder):
+        listed = ", ".join(foreign)
+        raise InputError(
+            f"{folder} holds files that reporter did not write, or that were changed since: {listed}. "
+            "A build would replace or remove them. Move them, or choose another folder with --out or --name."
+        )
+
+
+def ledger(folder: Path, new_files: Mapping[str, bytes]) -> bytes:
+    """With the files that are there now, since a build can die before it has replaced them."""
+    lines = [*_present_lines(folder).values(), *(checksum_line(name, content) for name, content in new_files.items())]
+    return b"".join(line + b"\n" for line in dict.fromkeys(lines))
+
+
+def unwritable(folder: Path, cause: str) -> InputError:
+    return InputError(f"The output folder {folder} cannot be written: {cause}. Choose another with --out.")
+
+
+def _check_writable(folder: Path) -> None:
+    archive = folder / "archive"
+    nearest = next(path for path in (archive, *archive.absolute().parents) if os.path.lexists(path))
+    if not nearest.is_dir():
+        raise unwritable(folder, f"{nearest} is not a folder")
+    if not os.access(nearest, os.W_OK | os.X_OK):
+        raise unwritable(folder, f"there is no permission to write in {nearest}")
+    if blocked := [name for name in (*LATEST, INDEX) if (folder / name).is_dir()]:
+        raise unwritable(folder, f"{blocked[0]} is a folder")
+
+
+def _foreign_files(folder: Path) -> list[str]:
+    present = _present_lines(folder)
+    if (folder / LEDGER).exists():
+        written = (folder / LEDGER).read_bytes().splitlines()
+        return [name for name, line in present.items() if line not in written]
+    return [] if _was_built_without_ledger(folder) else list(present)
+
+
+def _present_lines(folder: Path) -> dict[str, bytes]:
+    lines = {}
+    for name in (*LATEST, INDEX):
+        try:
+            lines[name] = checksum_line(name, (folder / name).read_bytes())
+        except FileNotFoundError:
+            continue
+        except OSError as error:
+            raise unwritable(folder, f"{name} cannot be read ({error.strerror}), and may be open elsewhere") from error
+    return lines
+
+
+def _was_built_without_ledger(folder: Path) -> bool:
+    """By a release before 0.3, or copied without its hidden files."""
+    try:
+        return "release" in json.loads((folder / "results.json").read_bytes())["reproduction"]
+    except FileNotFoundError:
+        return any(folder.glob(f"archive/*/{MANIFEST}"))
+    except (ValueError, KeyError, TypeError):
+        return False
