@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 STAND_IN = "?"
+FIRST_EMOJI = 0x1F000
 _EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC", "FULLWIDTH", "HALFWIDTH", "BOPOMOFO")
 _CHART = re.compile(r"(?<=data:image/svg\+xml;base64,)[\w+/=]+")
 
@@ -45,17 +46,18 @@ def without_letters(page: str, letters: Collection[str]) -> str:
 
 
 def font_advice(letters: Collection[str]) -> str:
-    fonts = sorted({_font_for(letter) for letter in letters})
+    fonts = ", ".join(sorted({_font_for(letter) for letter in letters}))
     return (
-        f"The PDF shows “{STAND_IN}” for letters that no font on this machine has. Install {' and '.join(fonts)}, "
-        "and build again. The HTML and the PDF's attachments have the real letters."
+        f"The PDF shows “{STAND_IN}” for letters that no font on this machine has. Install {fonts} (on Debian, the "
+        "package fonts-noto has all), and build again. The HTML and the PDF's attachments have the real letters."
     )
 
 
 def _font_for(letter: str) -> str:
-    """Noto has a font for each script, under the name with which Unicode's names of its letters start."""
+    """Noto has a font for each script, under the word with which Unicode's names of its letters start."""
     script = unicodedata.name(letter, "").partition(" ")[0]
     if script.startswith(_EAST_ASIAN):
-        return "Noto Sans CJK (fonts-noto-cjk on Debian)"
-    is_letter = unicodedata.category(letter)[0] in "LM" and script != "VARIATION"
-    return f"Noto Sans {script.title() if is_letter else 'Symbols 2'} (fonts-noto-core on Debian)"
+        return "Noto Sans CJK"
+    if unicodedata.category(letter)[0] in "LM" and script != "VARIATION":
+        return f"Noto Sans {script.title()}"
+    return "Noto Color Emoji" if ord(letter) >= FIRST_EMOJI else "Noto Sans Symbols"

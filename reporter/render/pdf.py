@@ -54,8 +54,17 @@ def _lay_out(page: str, files: Mapping[str, bytes], created: datetime) -> bytes:
     identifier = hashlib.sha256(page.encode()).hexdigest()[:32].encode()
     fetcher = weasyprint.URLFetcher(allowed_protocols={"data"}, fail_on_errors=True)
     document = weasyprint.HTML(string=page, url_fetcher=fetcher)
-    content: bytes = document.write_pdf(pdf_variant="pdf/a-3a", attachments=attachments, pdf_identifier=identifier)
+    content: bytes = document.write_pdf(
+        pdf_variant="pdf/a-3a", attachments=attachments, pdf_identifier=identifier, finisher=_turn_off_smoothing
+    )
     return content
+
+
+def _turn_off_smoothing(_document: Any, pdf: Any) -> None:
+    """WeasyPrint marks pictures for smoothing, a chart's dots and coloured emoji among them. PDF/A forbids that."""
+    for part in pdf.objects:
+        if "Interpolate" in getattr(part, "extra", {}):
+            part.extra["Interpolate"] = "false"
 
 
 def _import_weasyprint() -> Any:

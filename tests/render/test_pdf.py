@@ -1,10 +1,14 @@
+import shutil
+import subprocess
 import tomllib
 
 import pdfplumber
 import pypdf
+import pytest
 from markupsafe import Markup
 
 from reporter.study.file import parse_study
+from tests.support import analysed, orchard
 
 MARGIN = 19 / 25.4 * 72
 
@@ -41,3 +45,17 @@ def test_it_is_pdf_a3_and_carries_the_results_and_the_study_only(pdf, report):
     assert set(reader.attachments) == {"results.json", "study.toml"}
     assert reader.attachments["results.json"] == [report.json.encode()]
     assert parse_study(tomllib.loads(reader.attachments["study.toml"][0].decode())) == report.study
+
+
+def test_odd_scripts_give_a_valid_pdf_a_and_a_missing_font_is_named(tmp_path):
+    """No usual font has Toto, a script of 2021. The charts' dots are pictures, which have rules of their own."""
+    names = {"water": "平均湿度 مساحة 😀", "sun": "\U0001e290\U0001e291"}
+    report = analysed(orchard(100).rename(columns=names), models={"names": ["ridge"]})
+    with pytest.warns(UserWarning, match="Install .*Noto Sans Toto"):
+        path = report.write_pdf(tmp_path / "report.pdf")
+    assert names["sun"].encode() in pypdf.PdfReader(path).attachments["results.json"][0]
+    if not shutil.which("verapdf"):
+        pytest.skip("the validator veraPDF is not installed")
+    command = ["verapdf", "--format", "text", "--verbose", "--flavour", "3a", path]
+    verdict = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+    assert verdict.startswith("PASS"), verdict

@@ -126,6 +126,4 @@ def as_uri(ax: Axes) -> str:
     figure.clear()
     # WeasyPrint takes the quotes as part of a font's name.
     svg = re.sub(rb"font-family: [^;\"]*", lambda match: match[0].replace(b"'", b""), buffer.getvalue())
-    # Without this, WeasyPrint marks the pictures of many dots for smoothing, which PDF/A forbids.
-    svg = svg.replace(b"<image ", b'<image image-rendering="optimizeQuality" ')
     return "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
