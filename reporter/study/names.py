@@ -37,6 +37,9 @@ YEAR = _words("year yr jahr année año ano")
 # What may stand beside "year" in the name of a column that dates the row itself.
 EVENT = _words("of sold sale sales order transaction fiscal calendar survey report reporting observation visit")
 DATE = _words("date dt datum fecha datetime timestamp ts")
+MOMENTS = _words(
+    "when sold created updated modified opened closed hired joined listed started ended ordered submitted born due"
+)
 PERIOD = _words("period day month yearmonth yyyymm")
 # Words that make a whole number an amount, whatever else the name says.
 AMOUNT = _words(
@@ -160,8 +163,9 @@ def head_word(name: str) -> str:
 
 
 def says_when(name: str) -> bool:
-    """`created_at` or `sold on`."""
-    return _in_order(name)[-1:] in (("at",), ("on",))
+    """`created_at`, `sold on` or just `sold`, but not `units sold`."""
+    parts = _in_order(name)
+    return parts[-1:] in (("at",), ("on",)) or (len(parts) == 1 and parts[0] in MOMENTS)
 
 
 def suggests_position(name: str) -> bool:

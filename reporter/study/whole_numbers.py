@@ -52,8 +52,8 @@ def _is_named_as_a_date(profile: Profile) -> bool:
     words = profile.words
     says_date = words & names.DATE and not names.suggests_amount(profile.name)
     says_period = words & names.PERIOD and words <= names.PERIOD | names.YEAR | names.EVENT
-    is_unix_time = (words == {"time"} or names.says_when(profile.name)) and profile.distinct.min() >= SMALLEST_UNIX_TIME
-    return bool(says_date or says_period or is_unix_time)
+    is_unix_time = words == {"time"} and profile.distinct.min() >= SMALLEST_UNIX_TIME
+    return bool(says_date or says_period or is_unix_time or names.says_when(profile.name))
 
 
 def _as_phone_numbers(profile: Profile) -> RoleChoice | None:

@@ -17,6 +17,7 @@ HEAD_ROWS = 200
 MOST_TITLE_ROWS = 30
 # A wide title lies at most this many rows above the names, and has at most this many rows.
 TITLE_DISTANCE, WIDE_TITLE_ROWS = 2, 3
+BOX_ROWS = 2
 # A column with this share of distinct cells, or less, holds levels.
 LEVEL_SHARE = 0.25
 
@@ -38,7 +39,7 @@ def find_header(head: Sequence[Sequence[Any]], options: ReadOptions) -> Header:
         width = len(rows[first])
         return Header(names=[""] * width, headings=[()] * width, end=first, notes=_title_notes(rows, first))
 
-    anchor = _row_of_names(rows, first)
+    anchor = _past_any_box(rows, _row_of_names(rows, first))
     stack = stack_around(rows, anchor, options.keep_every_row)
     if options.target and not stack.mentions(options.target):
         every_row = _as_texts(head)
@@ -89,6 +90,17 @@ def _row_of_names(rows: Sequence[Row], first: int) -> int:
     return first
 
 
+def _past_any_box(rows: Sequence[Row], anchor: int) -> int:
+    """A look-up box or a summary above the table has its names too, over a row or two and then a gap."""
+    names = set(filter(None, rows[anchor]))
+    repeats = [at for at in range(anchor + 1, len(rows)) if len(names.intersection(rows[at])) > max(1, len(names) / 2)]
+    # Names that keep coming back head the pages or the groups of one table.
+    if len(repeats) != 1 or any(rows[repeats[0] - 1]):
+        return anchor
+    rows_of_values = sum(any(map(is_value, row)) for row in rows[anchor : repeats[0]])
+    return repeats[0] if rows_of_values <= BOX_ROWS else anchor
+
+
 def _could_be_names(row: Row) -> bool:
     return not any(is_value(cell) or shape_of(cell) == "gap" for cell in row if cell)
 
@@ -136,7 +148,9 @@ def _title_notes(rows: Sequence[Row], top: int) -> tuple[Note, ...]:
 def _stack_notes(stack: Stack) -> list[Note]:
     notes = []
     last_of_names = stack.top + stack.naming_rows
-    if stack.naming_rows > 1:
+    if stack.has_spare_band:
+        notes.append(Note(f"Row {stack.top + 1} holds headings over the names and was left out"))
+    elif stack.naming_rows > 1:
         notes.append(Note(f"The names in rows {stack.top + 1} to {last_of_names} were joined"))
     for row in range(last_of_names + 1, stack.end + 1):
         notes.append(Note(f"Row {row} holds units or a second header and was left out"))

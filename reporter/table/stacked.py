@@ -30,7 +30,17 @@ class Stack:
         return self.top + len(self.rows)
 
     def names(self) -> list[str]:
-        return [_joined(cells[: self.naming_rows]) for cells in self._columns]
+        first = 1 if self.has_spare_band else 0
+        return [_joined(cells[first : self.naming_rows]) for cells in self._columns]
+
+    @cached_property
+    def has_spare_band(self) -> bool:
+        """Whether the top row only groups names that are complete without it, as "Details" over several columns."""
+        if self.naming_rows != 2:
+            return False
+        band, names = self.rows[:2]
+        is_band = _was_merged(band) or sum(map(bool, band)) <= len(names) / 2
+        return is_band and self._are_distinct(names) and not any(map(is_value, names))
 
     def headings(self) -> list[Headings]:
         if len(self.rows) == 1:
@@ -64,8 +74,7 @@ class Stack:
     def _has_bands(self, rows: Sequence[Row]) -> bool:
         """Whether a heading stands for the empty cells to its right too, like a question over its options."""
         naming = rows[: self.naming_rows]
-        were_merged = any(cell and cell == after for band in naming[:-1] for cell, after in pairwise(band))
-        if were_merged:  # so the file has said how far each reaches
+        if any(map(_was_merged, naming[:-1])):  # so the file has said how far each reaches
             return False
         if len(naming) == 2:
             return not self._are_distinct(naming[1]) or bool(naming[0][0])
@@ -137,6 +146,10 @@ def _belongs_above(row: Row, stack: Stack) -> bool:
         return True
     are_side_by_side = all(row[edge : edge + len(headings) + 1])
     return len(headings) > 1 and not are_side_by_side
+
+
+def _was_merged(band: Row) -> bool:
+    return any(cell and cell == after for cell, after in pairwise(band))
 
 
 def _first_filled(row: Row) -> int:

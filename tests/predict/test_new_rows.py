@@ -61,6 +61,6 @@ def test_levels_that_differ_only_by_case_have_their_own_estimates():
 
 def test_new_rows_may_give_only_the_lower_part_of_a_stacked_name(tmp_path):
     body = "".join(f"{row % 4},{row % 9},{row % 7},{row % 9 * 3 + row % 4 + row % 5}\n" for row in range(80))
-    (tmp_path / "t.csv").write_text(",Weather,Weather,Result\nrows,sun,rain,harvest\n" + body)
+    (tmp_path / "t.csv").write_text(",Daily,Yearly,Total\nrows,sun,rain,harvest\n" + body)
     model = analysed(tmp_path / "t.csv").model
     assert predicted(model, tmp_path, "rows,sun,rain\n1,5,2\n").prediction.iloc[0] == pytest.approx(18, abs=0.5)

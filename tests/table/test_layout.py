@@ -35,6 +35,8 @@ def saved(tmp_path, text):
         ),
         (",Sales,,Cost\nregion,2020,2021,2020\n", ["region", "Sales 2020", "Sales 2021", "Cost 2020"]),
         ("Q1,Q2,Q3,Q4\nWhere?,How far?,How old?,How many?\n{id:1},{id:2},{id:3},{id:4}\n", ["Q1", "Q2", "Q3", "Q4"]),
+        (",Details,,Results\nregion,a,b,c\n", ["region", "a", "b", "c"]),
+        ("chosen,a,b,c\nnorth,1,2,3\n\nregion,a,b,c\n", ["region", "a", "b", "c"]),
         ("Prepared for,The board,,\nregion,a,b,c\n", ["region", "a", "b", "c"]),
         ('region,"gross\npay",b,c\n', ["region", "gross pay", "b", "c"]),
     ],

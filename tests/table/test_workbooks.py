@@ -40,12 +40,12 @@ def test_cells_merged_in_old_excel(tmp_path):
     sheet.write_merge(1, 1, 1, 2, "Crop")
     sheet.write_merge(3, 12, 0, 0, "North")
     sheet.write_merge(13, 22, 0, 0, "South")
-    for row, cells in enumerate(numbers(), 2):
+    for row, cells in enumerate([[2020, 2021], *numbers()[1:]], 2):
         for column, cell in enumerate(cells, 1):
             sheet.write(row, column, cell)
     book.save(tmp_path / "t.xls")
     frame = read_table(tmp_path / "t.xls").frame
-    assert (list(frame), frame.site.tolist()) == (["site", "Crop a", "Crop b"], SITES)
+    assert (list(frame), frame.site.tolist()) == (["site", "Crop 2020", "Crop 2021"], SITES)
 
 
 def test_a_far_cell_that_is_only_formatted_counts_for_nothing(tmp_path):

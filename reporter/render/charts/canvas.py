@@ -119,8 +119,8 @@ def full_limits(values: Sequence[float] | np.ndarray) -> tuple[float, float]:
 
 def as_uri(ax: Axes) -> str:
     """As an image of its own, since inlined SVGs would repeat their ids."""
-    figure = ax.get_figure(root=True)
-    assert figure is not None
+    figure = ax.figure
+    assert isinstance(figure, Figure)
     buffer = io.BytesIO()
     figure.savefig(buffer, format="svg", dpi=RASTER_DPI, metadata=dict.fromkeys(["Date", "Creator", "Type", "Format"]))
     figure.clear()
