@@ -49,6 +49,11 @@ def paid_by_person(**columns):
             (name, WORDS)
             for name in ("employee", "Name", "host_name", "customerid", "Sales Rep", "sold by", "Nachname")
         ),
+        *((name, WORDS) for name in ("Emp Name", "fname", "Name (required)", "What is your name?", "Manager (Store)")),
+        ("Team Lead", [f"Mary {word}" for word in WORDS]),
+        ("Phone (home)", range(2025550100, 2025550120)),
+        ("Card Number", range(4000000010, 4000000020)),
+        ("D.o.B.", [19660708, 19900506, 19710101]),
         ("doctor", WORDS[:2]),
         ("x", [f"Anna {word}" for word in WORDS[:6]] + WORDS),
         ("x", [f"{word.upper()}, JOSÉ" for word in WORDS]),
@@ -72,6 +77,12 @@ def test_personal_by_its_name_or_its_values(name, values):
         *((name, WORDS) for name in ("store name", "product", "city", "customer type", "type of customer", "x")),
         ("store", [f"Anna's {word}" for word in WORDS]),
         ("phone", ["yes", "no"]),
+        ("x", ["San Jose", "San Diego", "Reno"]),
+        ("x", ["<10 ms", "10-50 ms", "slow"]),
+        ("product code", ["100-200-300", "100-200-400", "10.0.19041"]),
+        ("Paid by", ["Card", "Cash"]),
+        ("Customer", ["New", "Returning"]),
+        ("passengers", range(5_000_000, 5_000_030)),
         ("owner", ["First owner", "Second owner", "Dealer"]),
         ("customers", range(30)),
         ("birth weight", range(2500, 2530)),
@@ -96,6 +107,11 @@ def test_the_study_can_make_any_column_personal():
     assert shown(analysed(frame), ["7001.25"])
     report = analysed(frame, columns={"field": {"personal": True}, "rent": {"personal": True}})
     assert not shown(report, [*WORDS, *map(str, frame.rent)])
+
+
+def test_an_order_among_people_does_not_name_them():
+    people = pd.Categorical(np.take(WORDS, PERSON), WORDS, ordered=True)
+    assert not shown(analysed(paid_by_person(employee=people)), WORDS)
 
 
 def test_birth_dates_are_withheld():
@@ -130,7 +146,14 @@ def test_an_earlier_version_gives_away_no_level():
 
 
 def test_of_stray_cells_only_a_short_word_that_repeats_is_quoted():
-    strays = ["Zoran is on leave", "Zoran is on leave", "Vexim", "a@example.com", "a@example.com", "tbc", "tbc"]
+    strays = [
+        "Zoran is on leave",
+        "Zoran is on leave",
+        "Vexim",
+        *["a@example.com", "555-123-456", "V.Quilel"] * 2,
+        "tbc",
+        "tbc",
+    ]
     frame = orchard(N).astype({"water": object})
     frame.loc[: len(strays) - 1, "water"] = strays
     assert shown(analysed(frame), strays) == ["tbc"]

@@ -22,7 +22,7 @@ def test_a_pickle_holds_neither_the_table_nor_a_metrics_function():
     frame = orchard().assign(tag=[f"secret-{number}" for number in range(400)])
     report = analysed(frame, metric=lambda y, predictions: np.abs(y - predictions).mean())
     assert b"secret" not in pickle.dumps(report)
-    assert report.study.models.metric == report.metrics.primary == "custom"
+    assert report.reproduction.own_metric == report.metrics.primary == "custom"
 
 
 def test_the_page_is_a_function_of_results_json_alone(default_report):

@@ -17,7 +17,7 @@ from reporter.features.matrix import Rows
 from reporter.models.fitting import fit_recipe
 from reporter.models.setting import Recipe
 from reporter.predict.flags import Span, far_outside, flag_rows
-from reporter.predict.new_rows import NewRows, TypedRows, check_percentages, needed_columns, read_new_rows, type_rows
+from reporter.predict.new_rows import NewRows, TypedRows, needed_columns, read_new_rows, type_rows
 from reporter.predict.ranges import Ranges
 from reporter.study.resolve import without_codes
 from reporter.study.schema import Study
@@ -96,11 +96,7 @@ class ReportModel(RegressorMixin, BaseEstimator):
 
     def _typed(self, rows: NewRows) -> TypedRows:
         check_is_fitted(self)
-        typed = type_rows(rows, self.study, self.spellings)
-        for name, span in self.spans_.items():
-            if self.spellings[name].unit == "%":
-                check_percentages(name, rows.cells[name], typed.frame[name], span.high)
-        return typed
+        return type_rows(rows, self.study, self.spellings)
 
     def _encoded_targets(self, y: ArrayLike) -> np.ndarray:
         target = self.study.target

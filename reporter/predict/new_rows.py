@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from reporter.errors import InputError, quoted, suggest
-from reporter.predict.two_ways import Settled, can_be_misread, settle_dates, settle_numbers
+from reporter.predict.two_ways import Settled, can_be_misread, settle_dates, settle_numbers, times_in_another_form
 from reporter.study.resolve import read_options, without_codes
 from reporter.study.schema import FEATURE_ROLES, Study
 from reporter.table.cells import Cells, cell_text
@@ -16,6 +16,7 @@ from reporter.table.convert import convert
 from reporter.table.frames import frame_cells
 from reporter.table.layout import unique_names
 from reporter.table.lookup import ColumnFinder
+from reporter.table.sheet_cells import half_converted_columns
 from reporter.table.sources import read_grid
 from reporter.table.types import Grid, Spelling, name_key
 
@@ -59,6 +60,11 @@ def read_new_rows(source: Path | pd.DataFrame, study: Study, spellings: Mapping[
     if lacking := [name for name in needed_columns(study) if name not in found]:
         raise _lacking_error(lacking, spare=[name for name in grid.cells.columns if name not in found.values()])
     cells = pd.DataFrame({name: grid.cells[own_name] for name, own_name in found.items()}, copy=False)
+    if swapped := half_converted_columns(cells[needed_columns(study)]):
+        raise InputError(
+            f"In {quoted(swapped)}, a spreadsheet converted only the dates up to the 12th, and so swapped their day "
+            "and month. Write the dates to predict as 2024-12-31."
+        )
     return NewRows(cells, grid.delimiter)
 
 
@@ -75,19 +81,27 @@ def type_rows(rows: NewRows, study: Study, spellings: Mapping[str, Spelling]) ->
             unreadable[name] = unreadable[name] & ~is_settled
         typed[name] = without_codes(values, study.columns[name].missing_codes)
     doubtful = {name: one.is_doubtful for name, one in settled.items()}
+    for name in needed:
+        if spellings[name].kind == "clock" and name in texts:
+            doubtful[name] = times_in_another_form(texts[name], spellings[name])
+        elif spellings[name].unit == "%":
+            fractions = _bare_fractions(name, rows.cells[name], typed[name], spellings[name])
+            doubtful[name] = doubtful.get(name, False) | fractions
     return TypedRows(pd.DataFrame(typed, copy=False), unreadable, doubtful)
 
 
-def check_percentages(name: str, cells: pd.Series, typed: pd.Series, largest_trained: float) -> None:
-    """A spreadsheet stores 37% as 0.37, which is not the 37 that the model knows."""
-    are_fractions = typed.abs().max() <= 1 and (typed.dropna() % 1).any()
-    if not are_fractions or not largest_trained > SMALL_PERCENTAGE:
-        return
-    if not any("%" in text for text in Cells(cells).texts):
+def _bare_fractions(name: str, cells: pd.Series, typed: pd.Series, spelling: Spelling) -> np.ndarray:
+    """A spreadsheet stores 37% as 0.37, which is not the 37 that the model knows. A column of those is refused."""
+    if spelling.sizes is None or spelling.sizes.largest <= SMALL_PERCENTAGE:
+        return np.zeros(len(cells), dtype=bool)
+    could_be_shares = (typed.abs() <= 1) & ~cells.astype(str).str.contains("%", na=False)
+    are_fractions = could_be_shares & (typed % 1 > 0)
+    if are_fractions.any() and (could_be_shares | typed.isna()).all():
         raise InputError(
             f"{quoted([name])} is in percent in the training table, but the rows to predict hold bare fractions "
             f"such as {typed.max():g}. Write them with their sign, as 37% or 0.37%."
         )
+    return np.asarray(are_fractions)
 
 
 def _read_frame(frame: pd.DataFrame) -> Grid:

@@ -11,6 +11,7 @@ import numpy as np
 
 from reporter.errors import InputError, quoted
 from reporter.table.cells import Cells
+from reporter.table.clock import HOURS_PER_DAY, clock_parts
 from reporter.table.dates import UNORDERED, parse_dates, without_clock
 from reporter.table.types import DateOrder, DecimalMark, Sizes, Spelling
 
@@ -69,6 +70,19 @@ def settle_dates(name: str, cells: Cells, spelling: Spelling, delimiter: str | N
             values[places] = np.where(np.isnat(own), other, own)
             is_doubtful[places] = _differ(own, other)
     return Settled(cells.for_each_row(values, np.datetime64("NaT")), cells.for_each_row(is_doubtful, gap=False))
+
+
+def times_in_another_form(cells: Cells, spelling: Spelling) -> np.ndarray:
+    """The rows with three parts, if all training times had two: 1:01:00 is 61 beside 59:00, and about 1 beside 9:30."""
+    is_unitless = not spelling.unit
+    may_be_times_of_day = spelling.sizes is not None and spelling.sizes.largest <= HOURS_PER_DAY
+
+    def is_doubtful(text: str) -> bool:
+        parts = clock_parts(text) or ()
+        # A spreadsheet saves 9:30 as 9:30:00.
+        return is_unitless and len(parts) == 3 and not (may_be_times_of_day and parts[-1] == 0)
+
+    return cells.for_each_row(np.array(list(map(is_doubtful, cells.texts)), dtype=bool), gap=False)
 
 
 def _rows_that_prove(mark: DecimalMark, columns: Mapping[str, Cells]) -> np.ndarray:

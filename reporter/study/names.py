@@ -4,79 +4,82 @@ import re
 from functools import lru_cache
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-REGISTERS = _words("identifier serial ssn vin isbn mrn")
-IDENTIFIER = REGISTERS | _words("id uuid guid key ref reference #")
-NUMBER_SIGN = _words("no nr num number nbr code")
-ROW_NUMBER = _words("index idx row rownum rownames unnamed obs observation order instant record seq sl sno")
+REGISTERS = word_set("identifier serial ssn vin isbn mrn")
+IDENTIFIER = REGISTERS | word_set("id uuid guid key ref reference #")
+NUMBER_SIGN = word_set("no nr num number nbr code")
+ROW_NUMBER = word_set("index idx row rownum rownames unnamed obs observation order instant record seq sl sno")
 # Things that are observed repeatedly, and that new data would bring more of.
-ENTITY = _words(
+ENTITY = word_set(
     "subject subj patient participant person customer client user member host student pupil employee account "
     "household respondent player driver animal individual email donor borrower device"
 )
 # Entities too, but only with "id" or "no": alone, "loan" is an amount.
-NUMBERED = _words(
+NUMBERED = word_set(
     "policy loan meter contract order invoice claim case serial store site machine vehicle listing item product"
 )
-DESCRIPTIVE = _words(
-    "type category cat class subclass group kind status region district zone area state county country city "
-    "segment channel department dept division model brand make colour color origin season weather sector industry "
-    "gender sex race method currency language neighborhood neighbourhood location ward borough cluster"
+DESCRIPTIVE = word_set(
+    "type category cat class subclass group kind status region district zone area state county country city segment "
+    "channel department dept division model brand make colour color origin season weather sector industry gender sex "
+    "race method currency language neighborhood neighbourhood location ward borough cluster"
 )
-CODE = _words(
-    "code cd type category class subclass kind status region district zone segment channel department dept "
-    "origin season sector industry race ethnicity occupation ward borough cluster county state colour color"
+CODE = word_set(
+    "code cd type category class subclass kind status region district zone segment channel department dept origin "
+    "season sector industry race ethnicity occupation ward borough cluster county state colour color"
 )
-POSTAL = _words("zip zipcode postcode postal postalcode plz pincode fips")
-MONTH = _words("month mo mnth mth mon monat mois mes")
-WEEKDAY = _words("weekday dow wday dayofweek")
-YEAR = _words("year yr jahr année año ano")
+POSTAL = word_set("zip zipcode postcode postal postalcode plz pincode fips")
+MONTH = word_set("month mo mnth mth mon monat mois mes")
+WEEKDAY = word_set("weekday dow wday dayofweek")
+YEAR = word_set("year yr jahr année año ano")
 # What may stand beside "year" in the name of a column that dates the row itself.
-EVENT = _words("of sold sale sales order transaction fiscal calendar survey report reporting observation visit")
-DATE = _words("date dt datum fecha datetime timestamp ts")
-MOMENTS = _words(
+EVENT = word_set("of sold sale sales order transaction fiscal calendar survey report reporting observation visit")
+DATE = word_set("date dt datum fecha datetime timestamp ts")
+MOMENTS = word_set(
     "when sold created updated modified opened closed hired joined listed started ended ordered submitted born due"
 )
-PERIOD = _words("period day month yearmonth yyyymm")
+PERIOD = word_set("period day month yearmonth yyyymm")
 # Words that make a whole number an amount, whatever else the name says.
-AMOUNT = _words(
-    "count cnt n total sum size amount qty quantity per avg mean average median rate ratio pct percent share "
-    "score price cost income population pop sales revenue value length area distance age years months days "
-    "weeks hours minutes seconds weight height dose level rank rating salary time duration since temperature"
+AMOUNT = word_set(
+    "count cnt n total sum size amount qty quantity per avg mean average median rate ratio pct percent share score "
+    "price cost income population pop sales revenue value length area distance age years months days weeks hours "
+    "minutes seconds weight height dose level rank rating salary time duration since temperature"
 )
-RATE = _words("per rate unit ratio avg average each hourly daily pct percent price cost wage")
-SHARE = _words("pct percent percentage discount disc tax vat margin markup rate")
-SEQUENCE = YEAR | _words("day week month t x period step hour minute")
-CONTACT = _words(
-    "address addr email mail phone telephone tel mobile cellphone fax whatsapp url link website "
-    "adresse anschrift telefon téléphone telefono teléfono direccion dirección correo courriel"
+RATE = word_set("per rate unit ratio avg average each hourly daily pct percent price cost wage")
+SHARE = word_set("pct percent percentage discount disc tax vat margin markup rate")
+SEQUENCE = YEAR | word_set("day week month t x period step hour minute")
+CONTACT = word_set(
+    "address addr email mail phone telephone tel mobile cellphone fax whatsapp url link website adresse anschrift "
+    "telefon téléphone telefono teléfono direccion dirección correo courriel"
 )
-PEOPLE = (ENTITY - {"animal", "device"}) | _words(
-    "staff worker manager supervisor boss agent rep representative salesperson salesman seller buyer owner tenant "
-    "landlord guest passenger applicant candidate author artist actor director doctor physician surgeon nurse "
-    "therapist teacher tutor instructor professor coach referee athlete runner rider operator technician engineer "
-    "cashier clerk consultant advisor adviser broker lawyer officer inspector interviewer reviewer assignee recipient "
-    "sender caller contact holder cardholder policyholder payee beneficiary spouse father mother child who "
-    "kunde mitarbeiter verkäufer cliente empleado paciente vendedor employé salarié vendeur"
+PEOPLE = (ENTITY - {"animal", "device"}) | word_set(
+    "emp cust mgr leader foreman staff worker manager supervisor boss agent rep representative salesperson salesman "
+    "seller buyer owner tenant landlord guest passenger applicant candidate author artist actor director doctor "
+    "physician surgeon nurse therapist teacher tutor instructor professor coach referee athlete runner rider operator "
+    "technician engineer cashier clerk consultant advisor adviser broker lawyer officer inspector interviewer "
+    "reviewer assignee recipient sender caller contact holder cardholder policyholder payee beneficiary spouse father "
+    "mother child who kunde mitarbeiter verkäufer cliente empleado paciente vendedor employé salarié vendeur"
 )
-PERSONAL_DETAILS = _words(
-    "surname forename firstname lastname fullname nickname username login initials passport iban ip "
+PERSONAL_DETAILS = word_set(
+    "fname lname surname forename firstname lastname fullname nickname username login initials passport iban ip "
     "vorname nachname nom prénom prenom nombre apellido apellidos nome"
 )
-PARTS_OF_A_NAME = _words("first last full family given middle maiden nick display screen legal preferred")
-BIRTH = _words("birth dob born birthdate birthday dateofbirth geburtsdatum geburtstag naissance nacimiento")
-THINGS = DESCRIPTIVE | _words(
+PARTS_OF_A_NAME = word_set("your first last full family given middle maiden nick display screen legal preferred")
+BIRTH = word_set("birth born")
+BY_WHAT_MEANS = word_set("paid pay ship shipped sent travel win won")
+_BIRTH_DATE = re.compile(r"^dob|dob$|^bda(te|y)|birthd|dateofbirth|geburts(datum|tag)|naissance|nacimiento")
+THINGS = DESCRIPTIVE | word_set(
     "store shop branch product item company firm school university hospital hotel restaurant station airport team "
-    "club town suburb village municipality province place site park car manufacturer title variety species"
+    "market office outlet warehouse destination cities countries club town suburb village municipality province place "
+    "site park car manufacturer title variety species"
 )
 LATITUDE = re.compile(r"lat|latt?itude")
 LONGITUDE = re.compile(r"lon|lng|long|longt?itude")
 NO_TRUE_ZERO = re.compile(r"(?i:°\s?[cf]\b|[℃℉]|celsius|fahrenheit|\bdeg ?[cf]\b)")
-TEMPERATURE = _words("temp temperature")
-_AFTER_THE_HEAD = IDENTIFIER | NUMBER_SIGN | {"line"}
+TEMPERATURE = word_set("temp temperature")
+_AFTER_THE_HEAD = IDENTIFIER | NUMBER_SIGN | word_set("line home work primary secondary main info details")
 _ENDS_IN_ID_BY_CHANCE = re.compile(
     r".*(paid|acid|humid|lipid|grid|valid|hybrid|liquid|solid|fluid|bid|mid|aid|oid|covid|kid)"
 )
@@ -94,9 +97,11 @@ def words(name: str) -> frozenset[str]:
 
 
 def suggests_amount(name: str) -> bool:
-    """`total area`, or `number of classes`."""
+    """`total area`, `number of classes` or `spend to date`."""
     parts = _in_order(name)
-    return bool(AMOUNT.intersection(parts)) or (len(parts) > 1 and parts[0] in NUMBER_SIGN - {"code"})
+    counts_something = len(parts) > 1 and parts[0] in NUMBER_SIGN - {"code"}
+    is_a_running_total = len(parts) > 2 and parts[-2:] == ("to", "date") and parts[-3] not in ("valid", "effective")
+    return bool(AMOUNT.intersection(parts)) or counts_something or is_a_running_total
 
 
 def says_id(name: str) -> bool:
@@ -135,11 +140,12 @@ def suggests_person(name: str) -> bool:
     """`employee`, `host_name`, `customerid`, `phone` or `sold by`, but not `customer type` or `store name`."""
     parts = _in_order(name)
     head = head_word(name)
-    if parts[-1:] == ("by",) or {"assigned", "to"} <= set(parts) or {"ssn", "mrn"} & set(parts):
+    says_who = parts[-1:] == ("by",) and parts[0] not in BY_WHAT_MEANS
+    if says_who or {"assigned", "to"} <= set(parts) or {"ssn", "mrn"} & set(parts):
         return True
     if head in ("name", "names"):
-        others = set(parts) - {head}
-        return not others or bool(others & (PEOPLE | PARTS_OF_A_NAME))
+        stands_alone = len(_in_order(_without_asides(name))) == 1
+        return stands_alone or bool(set(parts) & (PEOPLE | PARTS_OF_A_NAME))
     if head in CONTACT | PERSONAL_DETAILS:
         return True
     stems = {head.removesuffix(ending) for ending in ("s", "id", "name")}
@@ -147,19 +153,26 @@ def suggests_person(name: str) -> bool:
     return bool(stems & PEOPLE) and not is_a_kind_of_them
 
 
-def suggests_birth(name: str) -> bool:
-    return bool(words(name) & BIRTH)
+def says_birth_date(name: str) -> bool:
+    """However it is spaced: `DoB`, `D.O.B.` or `birth_date`."""
+    return bool(_BIRTH_DATE.search("".join(_in_order(name))))
 
 
 def suggests_thing(name: str) -> bool:
     """Stores, cities and products can be called after people."""
-    return bool(words(name) & THINGS) and not suggests_person(name)
+    head = head_word(re.sub(r"(?i)[ _]?name$", "", name))
+    return bool({head, head.removesuffix("s")} & THINGS) and not words(name) & PEOPLE
 
 
 def head_word(name: str) -> str:
     """What the column holds: "address" for `billing address 2`, and "customer" for `customer id`."""
-    parts = [part for part in _in_order(name) if len(part) > 1 and part not in _AFTER_THE_HEAD]
+    parts = [part for part in _in_order(_without_asides(name)) if len(part) > 1 and part not in _AFTER_THE_HEAD]
     return parts[-1] if parts else ""
+
+
+def _without_asides(name: str) -> str:
+    """As in `Phone (home)`."""
+    return re.sub(r"[(\[].*", "", name) or name
 
 
 def says_when(name: str) -> bool:

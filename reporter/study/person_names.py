@@ -14,7 +14,7 @@ deepak denise dennis diana diane diego dieter dmitri donald donna doris dorothy 
 elif elizabeth ellen emily emma emmanuel emre enrique eric erik erin ethan eva eve evelyn fatima fatma felix fernando
 fiona francesca francesco francisco francois frank fred gabriel gabriela gary george gerald giovanni giulia giuseppe
 gloria greg gregory hannah hans harold harry haruto hassan heather heidi helen helena henri henry hiroshi hugo hussein
-ian ibrahim igor ines ingrid irene irina isabel isabella isabelle ivan jack jacob jacqueline jacques james jamie jan
+ian ibrahim igor ines ingrid irene irina isabel isabella isabelle ivan jack jacob jacqueline jacques james jamie
 jane janet janice jason javier jean jeff jeffrey jennifer jenny jens jeremy jerry jessica jill jim joan joanna joao joe
 johan johann john jonas jonathan jorge jose joseph joshua joyce juan judith judy julia julian julie jurgen justin karen
 karim karin karl katarzyna kate katherine kathleen kathryn katie keith kelly ken kenji kenneth kevin kimberly klaus
@@ -35,12 +35,14 @@ adams ahmed allen alvarez andersen anderson andersson bailey baker bauer becker 
 chan chang chen choi clark clarke cohen collins cooper costa cruz das davies davis demir diaz dubois dupont edwards
 evans fernandes fernandez ferreira fischer flores garcia gomez gonzalez gupta gutierrez hansen harris hernandez
 hoffmann huang hughes ito ivanov ivanova jansen jensen jimenez johansson johnson jones kaur kaya khan kim kobayashi
-kowalski kumar larsen lee lefebvre lewis li lim lin liu lopez martinez mendoza meyer miller mitchell moore morales
+kowalski kumar larsen lee lefebvre lewis lim lin liu lopez martinez mendoza meyer miller mitchell moore morales
 moreau morgan morris muller murphy nakamura nelson nguyen nielsen novak nowak obrien okafor oliveira olsen ortiz parker
 patel pereira perez peterson petrov pham phillips ramirez ramos rao reddy reyes richardson rivera roberts robinson
 rodrigues rodriguez rogers romero rossi ruiz russo sanchez santos sato schmidt schneider schulz shah sharma silva singh
 smith souza stewart sullivan takahashi tanaka taylor thompson torres tran turner vargas wagner walker wang watanabe
 watson weber williams wilson wong wright wu yamamoto yang yilmaz zhang zhao zhou
 """
-_TITLES = "mr mrs ms miss dr prof herr frau mme sra"
-PERSON_NAMES = frozenset(f"{_GIVEN} {_SURNAMES} {_TITLES}".split())
+PERSON_NAMES = frozenset(f"{_GIVEN} {_SURNAMES}".split())
+TITLES = frozenset({"mr", "mrs", "ms", "miss", "dr", "prof", "herr", "frau", "mme", "sra"})
+# As in San Diego.
+STARTS_OF_PLACES = frozenset({"san", "santa", "sao", "st", "saint", "fort", "port", "lake", "mount"})

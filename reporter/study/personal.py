@@ -7,7 +7,8 @@ import pandas as pd
 
 from reporter.sampling import every_nth
 from reporter.study import names
-from reporter.study.person_names import PERSON_NAMES
+from reporter.study.grades import grade_order
+from reporter.study.person_names import PERSON_NAMES, STARTS_OF_PLACES, TITLES
 from reporter.study.schema import Role
 from reporter.study.whole_numbers import SMALLEST_PHONE_NUMBER
 from reporter.table.dates import looks_like_date
@@ -16,14 +17,22 @@ from reporter.table.types import without_accents
 PROBED_LEVELS = 300
 # The share of the levels from which a column holds contact details, and people's names.
 CONTACT_SHARE, NAME_SHARE = 0.1, 0.2
-# "4 wheel drive" is no address, and a column of addresses has more levels than this.
-FEWEST_ADDRESSES = 8
+# A column of kinds, such as "First owner" or "4 wheel drive", has no more levels than this.
+MOST_KINDS = 5
 MOST_WORDS_IN_A_NAME = 6
-_YES_OR_NO = {"yes", "no", "y", "n", "true", "false", "t", "f", "none", "unknown", "ja", "nein", "oui", "non", "si"}
+_KINDS = names.word_set(
+    "yes no y n true false t f ja nein oui non si none unknown other male female new returning existing "
+    "private individual dealer business corporate consumer retail wholesale guest member"
+)
 
-_EMAIL_OR_LINK = re.compile(r"[\w.]@[\w-]+\.\w|https?://|\bwww\.|^@\w+$|^(?:\d{1,3}\.){3}\d{1,3}$", re.IGNORECASE)
-# With a country code or a leading zero, or in three groups or more.
-_PHONE = re.compile(r"(?=(?:\D{0,3}\d){7})(?:[+0][\d ()./-]+|\(?\d+(?:[ ()./-]{1,2}\d+){2,})(?: ?x\d+)?")
+_EMAIL_OR_LINK = re.compile(
+    r"[\w.]@[\w-]+\.\w|https?://|\bwww\.|\w\.(?:com|org|net)/\w|^@\w+$|^(?:\d{1,3}\.){3}\d{1,3}$", re.IGNORECASE
+)
+_PHONE = re.compile(
+    r"(?:(?=(?:\D{0,3}\d){8})[+0][\d ()./-]+"  # with a country code or a leading zero
+    r"|(?=(?:\D{0,3}\d){10})\(?\d+(?:[ ().-]{1,2}\d+){2,}"  # ten digits in groups
+    r"|\d{3}-\d\d-\d{4})(?: ?x\d+)?"  # or a social security number
+)
 _ADDRESS = re.compile(
     r"\d\w?,? (?:\S+ ){1,4}(?:street|st|road|rd|avenue|ave?|lane|ln|drive|dr|boulevard|blvd|way|court|ct|close|place)\b"
     r"|(?:straße|strasse|str\.|weg|gasse|straat|laan|vägen|gatan) \d"
@@ -34,19 +43,19 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 
 
 def is_personal(name: str, column: pd.Series, role: Role) -> bool:
+    if names.says_birth_date(name):
+        return True
     if column.dtype.kind == "M":
-        return names.suggests_birth(name)
+        return bool(names.words(name) & names.BIRTH)
     if column.dtype != "category":
-        # An amount may be called "customers" or "mobile".
-        is_label = role in ("identifier", "group", "categorical") or column.median() >= SMALLEST_PHONE_NUMBER
-        return names.suggests_person(name) and bool(is_label)
+        return _are_personal_numbers(name, column, role)
     every_level = column.cat.categories
     levels = every_level[every_nth(len(every_level), PROBED_LEVELS)].tolist()
-    if _holds_contact_details(levels) or (_holds_names(levels) and not names.suggests_thing(name)):
+    if _share(reaches_a_person, levels) >= CONTACT_SHARE:
         return True
-    if names.suggests_birth(name) and _share(looks_like_date, levels) > 0:
+    if not names.suggests_thing(name) and (_holds_names(levels) or _holds_addresses(levels)):
         return True
-    return names.suggests_person(name) and role != "ordinal" and not _are_kinds_of(names.head_word(name), levels)
+    return names.suggests_person(name) and not grade_order(levels) and not _are_kinds_of(names.head_word(name), levels)
 
 
 def reaches_a_person(text: str) -> bool:
@@ -58,9 +67,16 @@ def _share(is_such: Callable[[str], object], levels: Sequence[str]) -> float:
     return sum(bool(is_such(level)) for level in levels) / max(len(levels), 1)
 
 
-def _holds_contact_details(levels: Sequence[str]) -> bool:
-    are_addresses = len(levels) > FEWEST_ADDRESSES and _share(_ADDRESS.search, levels) >= NAME_SHARE
-    return are_addresses or _share(reaches_a_person, levels) >= CONTACT_SHARE
+def _are_personal_numbers(name: str, column: pd.Series, role: Role) -> bool:
+    """An amount may be called "customers" or "mobile", but not "card number"."""
+    are_long = column.median() >= SMALLEST_PHONE_NUMBER
+    if role == "numeric":
+        return bool(are_long and (names.suggests_identifier(name) or names.suggests_contact(name)))
+    return names.suggests_person(name) or bool(are_long and names.head_word(name) == "cell")
+
+
+def _holds_addresses(levels: Sequence[str]) -> bool:
+    return len(levels) > MOST_KINDS and _share(_ADDRESS.search, levels) >= NAME_SHARE
 
 
 def _holds_names(levels: Sequence[str]) -> bool:
@@ -71,12 +87,15 @@ def _holds_names(levels: Sequence[str]) -> bool:
 
 def _is_a_name(text: str) -> bool:
     words = _LETTERS.findall(without_accents(text.replace("'", "")))
-    return len(words) <= MOST_WORDS_IN_A_NAME and not PERSON_NAMES.isdisjoint(words)
+    if not 0 < len(words) <= MOST_WORDS_IN_A_NAME or words[0] in STARTS_OF_PLACES:
+        return False
+    has_a_title = words[0] in TITLES and len(words) > 1
+    return has_a_title or not PERSON_NAMES.isdisjoint(words)
 
 
 def _are_kinds_of(word: str, levels: Sequence[str]) -> bool:
     """As "First owner" and "Second owner" under `owner`, or yes and no under `phone`."""
     keys = [level.casefold() for level in levels]
-    are_yes_or_no = all(key in _YES_OR_NO for key in keys)
+    are_plain_kinds = all(key in _KINDS for key in keys)
     repeat_the_word = _share(lambda key: word in key.split() and not any(map(str.isdigit, key)), keys) > 1 / 2
-    return are_yes_or_no or (repeat_the_word and len(keys) <= FEWEST_ADDRESSES)
+    return are_plain_kinds or (repeat_the_word and len(keys) <= MOST_KINDS)

@@ -57,7 +57,8 @@ def _is_named_as_a_date(profile: Profile) -> bool:
 
 
 def _as_phone_numbers(profile: Profile) -> RoleChoice | None:
-    if not names.suggests_contact(profile.name) or np.median(profile.distinct) < SMALLEST_PHONE_NUMBER:
+    says_phone = names.suggests_contact(profile.name) or names.head_word(profile.name) == "cell"
+    if not says_phone or np.median(profile.distinct) < SMALLEST_PHONE_NUMBER:
         return None
     return CONTACT_DETAILS if profile.is_mostly_distinct else RoleChoice("categorical", "Contact details that repeat")
 

@@ -9,6 +9,8 @@ from reporter.grouping import grouped
 from reporter.table.numbers import are_nearer
 
 HOURS_PER_DAY = 24
+# A few times with seconds, all this early, are durations that passed the hour, and no times of day.
+FIRST_HOURS = 2
 _SIXTIETHS = r"[0-5]\d(?:[.,]\d+)?"
 _CLOCK = re.compile(
     rf"(?:(?P<days>\d{{1,5}}) days?,? )?"
@@ -49,6 +51,8 @@ def end_in_seconds(times: Iterable[Parts]) -> bool:
     shorter = [parts for group in by_length.values() for parts in group]
     if not shorter:
         return any(len(parts) == 2 and parts[-1] % 1 for parts in longest)  # only seconds have fractions
+    if len(shorter) > len(longest) and all(len(parts) == 3 and parts[0] <= FIRST_HOURS for parts in longest):
+        return True
     # Under each reading, the size of the shorter times as a share of the longest's.
     from_the_end = _typical_ratio(list(map(_in_minutes, shorter)), list(map(_in_minutes, longest)))
     from_the_start = _typical_ratio(list(map(_in_first_unit, shorter)), list(map(_in_first_unit, longest)))

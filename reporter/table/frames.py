@@ -27,7 +27,7 @@ _NUMBERS_AND_LABELS = ("mixed", "mixed-integer")
 def read_frame(frame: pd.DataFrame, options: ReadOptions, source: str = "a DataFrame") -> Grid:
     limits.check_shape(*frame.shape)
     cells, header = frame_cells(frame)
-    return with_dates_as_typed(make_grid(cells, header, options, [Note(f"Read from {source}")]))
+    return with_dates_as_typed(make_grid(cells, header, options, [Note(f"Read from {source}")]), options)
 
 
 def frame_cells(frame: pd.DataFrame) -> tuple[pd.DataFrame, Header]:

@@ -149,7 +149,7 @@ def _stack_notes(stack: Stack) -> list[Note]:
     notes = []
     last_of_names = stack.top + stack.naming_rows
     if stack.has_spare_band:
-        notes.append(Note(f"Row {stack.top + 1} holds headings over the names and was left out"))
+        notes.append(Note(f"Row {stack.top + 1} holds a title or headings over the names, and was left out"))
     elif stack.naming_rows > 1:
         notes.append(Note(f"The names in rows {stack.top + 1} to {last_of_names} were joined"))
     for row in range(last_of_names + 1, stack.end + 1):

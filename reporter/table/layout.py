@@ -11,7 +11,7 @@ from reporter.table.cells import cell_text
 from reporter.table.header import Header
 from reporter.table.notes import Note
 from reporter.table.shapes import is_value, shape_of
-from reporter.table.totals import is_total_label, totals_note
+from reporter.table.totals import ends_in_a_statistic, is_total_label, names_a_statistic, totals_note
 from reporter.table.types import Grid, ReadOptions, name_key
 
 MOST_FOOT_ROWS = 10
@@ -102,4 +102,9 @@ def _is_labelled_total(last_row: dict[str, str], cells: pd.DataFrame) -> bool:
         return False
     words = [text for text in last_row.values() if not is_value(text) and shape_of(text) != "gap"]
     labels = cells[labelled[0]]
-    return len(words) == len(labelled) and (labels == labels.iloc[-1]).sum() == 1
+    if len(words) > len(labelled) or (labels == labels.iloc[-1]).sum() > 1:
+        return False
+    is_full_row = len(last_row) == cells.shape[1]
+    follows_another = is_total_label(cell_text(labels.iloc[-2]))
+    could_be_data = names_a_statistic(last_row[labelled[0]]) and is_full_row and not follows_another
+    return not could_be_data or ends_in_a_statistic(cells)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from reporter.errors import quoted
 
 # A stray cell can be a private remark. Only a short word that repeats, such as "unknown", is a spelling to report.
-_SHORT_WORD = re.compile(r"(?!.*\d{4})[^\s@]{1,12}")
+_SHORT_WORD = re.compile(r"(?!(?:\D*\d){4}|.*\.\w{3})[^\s@]{1,12}")
 FEWEST_REPEATS = 2
 MOST_EXAMPLES = 4
 

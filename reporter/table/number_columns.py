@@ -3,16 +3,18 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from reporter.grouping import grouped
 from reporter.table.cells import Cells
 from reporter.table.convert import EXACT_DIGITS
 from reporter.table.notes import Note, counted, quotable
-from reporter.table.numbers import CURRENCY, Number, are_nearer, unit_key
+from reporter.table.numbers import CURRENCY, Number, unit_key
+from reporter.table.scales import are_scales, gap_between
 from reporter.table.types import DecimalMark, Limit, Spelling
 
 # Up to this share of the filled cells may be stray words, and the second may be numbers in another unit.
@@ -20,8 +22,8 @@ STRAY_SHARE, OTHER_UNIT_SHARE = 0.2, 0.1
 # With so few distinct numbers, a word that repeats is one more level (1, 2, 3, "4+") and no slip of the pen.
 FEW_NUMBERS = 10
 SLIP_SHARE = 0.05
-# People turn to K and M for a column's larger numbers, so those are compared with this quantile of the bare ones.
-LARGE_BARE_NUMBER = 0.9
+# Two groups of numbers are in different units if the nearest of them are this many times apart.
+UNLIKE = 5
 _LEADING_ZERO = re.compile(r"0\d+")
 _LIST = re.compile(r"\d+(?:, ?\d+){2,}")
 _CODE_AROUND_DIGITS = re.compile(r"[A-Za-z]{1,4}-?(\d+)[A-Za-z]?|(\d{3,})(?:-?[A-Z]|-\d+)")
@@ -79,7 +81,7 @@ class NumberColumn:
 
     @property
     def mixes_units(self) -> bool:
-        in_other_units = self._rows(self.numbers) - self._rows(self.fitting)
+        in_other_units = self._rows(self.numbers) - self._rows(self.fitting) + self._unlike_bare_rows()
         return in_other_units > max(OTHER_UNIT_SHARE * self._rows(self.numbers), 1)
 
     @property
@@ -104,6 +106,9 @@ class NumberColumn:
             notes.append(Note("numbers with a scale, such as K, M or %, were multiplied out", name))
         if self.spelling.unit:
             notes.append(Note("the numbers' unit was taken off", name, examples=(self.spelling.unit,)))
+        if self._unlike_bare_rows():
+            text = "some numbers lack the unit and are far from the others, but were taken to be in it"
+            notes.append(Note(text, name, doubtful=True))
         if at_limits := sum(limit.rows for limit in self.limits()):
             cells = counted(at_limits, "cell gives only a limit, and counts", "cells give only a limit, and count")
             notes.append(Note(f"{cells} as that limit", name))
@@ -148,21 +153,31 @@ class NumberColumn:
         is_doubtful = bool(proven) or (self._decimal == "," and self.locale != Locale(",", is_proven=True))
         return [Note(f"numbers like {example} were read as {meaning}", name, doubtful=is_doubtful, override=override)]
 
-    def _has_scales(self) -> bool:
-        """Whether K or M multiplies, as in 973K beside 2.4M or 950, and is not the unit of 300 K beside 290."""
-        scaled = [number for number in self.numbers.values() if number.scale != 1]
-        if not scaled:
-            return False
-        bare = self._sizes([number for number in self.numbers.values() if number.scale == 1])
-        if not bare.any():
-            # A few levels, such as races of 800M and 5K, lose nothing as words.
-            return len({number.scale for number in scaled}) > 1 and not self.has_few_numbers
-        as_written = self._sizes(scaled)
-        multiplied = as_written * [number.scale for number in scaled]
-        return are_nearer(np.median(multiplied), np.median(as_written), to=np.quantile(bare, LARGE_BARE_NUMBER))
+    @cached_property
+    def _sizes_by_unit(self) -> tuple[np.ndarray, np.ndarray]:
+        """Of the numbers with a unit, and of those without."""
+        with_unit = self._sizes(number for number in self.numbers.values() if number.unit)
+        return with_unit, self._sizes(number for number in self.numbers.values() if not number.unit)
 
-    def _sizes(self, numbers: Sequence[Number]) -> np.ndarray:
-        return np.abs([number.value(self._decimal) for number in numbers])
+    @property
+    def _bare_are_unlike(self) -> bool:
+        """As 889 beside 1.2 kg."""
+        with_unit, bare = self._sizes_by_unit
+        return bool(len(with_unit) and len(bare) and gap_between(with_unit, bare) > UNLIKE)
+
+    def _has_scales(self) -> bool:
+        if all(number.scale == 1 for number in self.numbers.values()):
+            return False
+        by_scale = grouped(self.numbers.values(), key=lambda number: number.scale)
+        sizes = {scale: self._sizes(numbers) for scale, numbers in by_scale.items()}
+        # A few levels, such as races of 800M and 5K, lose nothing as words.
+        are_levels = self.has_few_numbers and 1 not in sizes
+        return not are_levels and are_scales({scale: some for scale, some in sizes.items() if len(some)})
+
+    def _sizes(self, numbers: Iterable[Number]) -> np.ndarray:
+        """Without their signs, and without zeros, which are the same in any unit."""
+        sizes: np.ndarray = np.abs([number.value(self._decimal) for number in numbers])
+        return sizes[sizes > 0]
 
     def _count_units(self, has_scales: bool) -> Counter[str]:
         units: Counter[str] = Counter()
@@ -173,16 +188,31 @@ class NumberColumn:
         return units
 
     def _shared_unit(self, has_scales: bool) -> str:
-        """The commonest, unless it is so rare that the bare numbers may well be in another."""
+        """The commonest, unless the bare numbers may well be in another."""
         units = self._count_units(has_scales)
         if not units:
             return ""
         unit = units.most_common(1)[0][0]
         rows = sum(count for other, count in units.items() if unit_key(other) == unit_key(unit))
         bare = self._rows(self.numbers) - units.total()
-        # Among few numbers, the A of 3A is more likely to tell a level from 3.
-        is_common = rows >= (bare if self.has_few_numbers else OTHER_UNIT_SHARE * (rows + bare))
-        return unit if is_common or re.fullmatch(CURRENCY, unit) else ""
+        if rows >= bare or re.fullmatch(CURRENCY, unit):
+            return unit
+        # On only some cells, the A of 3A or the CR of 250 CR tells them from the others.
+        is_a_mark = self.has_few_numbers or unit.isupper()
+        is_common = rows >= OTHER_UNIT_SHARE * (rows + bare)
+        return unit if is_common and not is_a_mark and not self._bare_are_unlike else ""
+
+    def _unlike_bare_rows(self) -> int:
+        """The rows without the column's unit, if they cannot well be in it."""
+        spelling = self.spelling
+        if (
+            not spelling.unit
+            or spelling.has_scales
+            or re.fullmatch(CURRENCY, spelling.unit)
+            or not self._bare_are_unlike
+        ):
+            return 0
+        return self._rows(at for at, number in self.numbers.items() if not number.unit and number.by_point != 0)
 
     def _has_few_strays(self) -> bool:
         filled = self._rows(self.filled)

@@ -58,8 +58,9 @@ def _are_alike(row: Sequence[str], other: Sequence[str]) -> bool:
     """In their width, and in most of the places of their numbers."""
     if len(row) != len(other):
         return False
-    under_numbers = [below for cell, below in zip(row, other, strict=True) if parse_number(cell) and below.strip()]
-    return 2 * sum(parse_number(cell) is not None for cell in under_numbers) >= len(under_numbers)
+    pairs = [pair for pair in zip(row, other, strict=True) if all(map(str.strip, pair))]
+    numbers_in_pair = [sum(parse_number(cell) is not None for cell in pair) for pair in pairs]
+    return numbers_in_pair.count(2) >= numbers_in_pair.count(1)
 
 
 def _cells_alone(line: str, delimiter: str) -> list[str]:

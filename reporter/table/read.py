@@ -135,7 +135,7 @@ def _converted(
     """The typed values, and the reading with what they add to it."""
     spelling = reading.spelling
     values, unreadable = convert(column, spelling, cells)
-    if spelling.kind == "number":
+    if spelling.kind in ("number", "clock"):
         spelling = replace(spelling, sizes=_sizes(values.to_numpy()))
     lost = [_unreadable_note(name, column[unreadable], spelling.kind)] if unreadable.any() else []
     return values, replace(reading, spelling=spelling, notes=reading.notes + lost)

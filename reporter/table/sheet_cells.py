@@ -11,7 +11,7 @@ import pandas as pd
 from reporter.table.dates import UNORDERED, without_clock
 from reporter.table.header import MOST_TITLE_ROWS
 from reporter.table.notes import Note
-from reporter.table.types import Grid
+from reporter.table.types import Grid, ReadOptions
 
 Corner = tuple[int, int]
 """A row and a column, counted from 0."""
@@ -22,6 +22,8 @@ _DAY_ZERO, _DAY_ZERO_BEFORE_MARCH = datetime(1899, 12, 30), datetime(1899, 12, 3
 _FIRST_OF_MARCH = datetime(1900, 3, 1)
 # With fewer converted dates, all may lie in the first twelve days of a month by chance.
 FEWEST_CONVERTED_DATES = 4
+# Most days lie after the 12th, so a few dates that were typed as text prove nothing.
+FEWEST_TEXTS_PER_DATE = 0.5
 
 
 def fill_merged(rows: list[list[Any]], merges: Iterable[Merge]) -> int:
@@ -65,10 +67,15 @@ def _as_duration(cell: object) -> object:
     return cell
 
 
-def with_dates_as_typed(grid: Grid) -> Grid:
+def half_converted_columns(cells: pd.DataFrame) -> list[str]:
     """A spreadsheet that expects the month first makes 2 January of 01/02, and leaves 13/02 as text."""
-    mixed = [name for name, kind in grid.cells.dtypes.items() if kind == np.dtype(object)]
-    swapped = [name for name in mixed if _is_half_converted(grid.cells[name])]
+    mixed = [name for name, kind in cells.dtypes.items() if kind == np.dtype(object)]
+    return [name for name in mixed if _is_half_converted(cells[name])]
+
+
+def with_dates_as_typed(grid: Grid, options: ReadOptions) -> Grid:
+    """Not for rows to predict, of which none may decide how another is read."""
+    swapped = [] if options.keep_every_row else half_converted_columns(grid.cells)
     if not swapped:
         return grid
     cells = grid.cells.copy(deep=False)
@@ -88,7 +95,7 @@ def _is_half_converted(column: pd.Series) -> bool:
         return False
     texts = [UNORDERED.fullmatch(without_clock(cell)) for cell in cells if isinstance(cell, str)]
     larger_parts = [max(int(match["first"]), int(match["second"])) for match in texts if match]
-    return min(larger_parts, default=0) > 12
+    return len(larger_parts) >= FEWEST_TEXTS_PER_DATE * len(converted) and min(larger_parts) > 12
 
 
 def _swapped_back(cell: object) -> object:

@@ -39,7 +39,8 @@ class Stack:
         if self.naming_rows != 2:
             return False
         band, names = self.rows[:2]
-        is_band = _was_merged(band) or sum(map(bool, band)) <= len(names) / 2
+        may_be_a_title = _first_filled(band) <= _first_filled(names) and not all(band)
+        is_band = may_be_a_title or _was_merged(band) or sum(map(bool, band)) <= len(names) / 2
         return is_band and self._are_distinct(names) and not any(map(is_value, names))
 
     def headings(self) -> list[Headings]:
@@ -57,7 +58,8 @@ class Stack:
     def _are_distinct(self, names: Sequence[str]) -> bool:
         """Whether each column with data has a name of its own. The first may be an unnamed index."""
         unnamed = [place for place, name in enumerate(names) if place and not name]
-        lacks_a_name = any(_cell(row, place) for place in unnamed for row in self.body)
+        # A single cell is a note beside the table.
+        lacks_a_name = any(sum(bool(_cell(row, place)) for row in self.body) > 1 for place in unnamed)
         named = list(filter(None, names))
         return not lacks_a_name and len(set(named)) == len(named)
 
@@ -88,9 +90,8 @@ def stack_around(rows: Sequence[Row], anchor: int, only_for_names: bool) -> Stac
         if only_for_names and longer.naming_rows < len(longer.rows):
             break
         stack = longer
-    while len(stack.rows) < MOST_STACKED_ROWS and stack.top and _belongs_above(rows[stack.top - 1], stack):
-        top = stack.top - 1
-        stack = replace(stack, rows=[rows[top], *stack.rows], top=top, naming_rows=stack.naming_rows + 1)
+    while len(stack.rows) < MOST_STACKED_ROWS and (taller := _with_row_above(stack, rows)):
+        stack = taller
     return stack
 
 
@@ -136,16 +137,22 @@ def _repeats_a_name(row: Row, names: Sequence[str]) -> bool:
     return any(place_of.get(name_key(cell), place) != place for place, cell in enumerate(row))
 
 
-def _belongs_above(row: Row, stack: Stack) -> bool:
-    """A title is cells side by side from the table's left edge. Headings have gaps, unless the names need them."""
+def _with_row_above(stack: Stack, rows: Sequence[Row]) -> Stack | None:
+    """If that row tells more columns apart, or is headings. A title starts at the left edge, or stands alone."""
+    if not stack.top or stack.has_spare_band:
+        return None
+    row = rows[stack.top - 1]
     edge = min(_first_filled(other) for other in (*stack.rows, *stack.body) if any(other))
     headings = [cell for cell in row[edge + 1 :] if cell]
-    if not headings or any(is_value(cell) and not is_period(cell) for cell in row):
-        return False
-    if not stack.tells_columns_apart():
-        return True
-    are_side_by_side = all(row[edge : edge + len(headings) + 1])
-    return len(headings) > 1 and not are_side_by_side
+    is_a_preamble = any(cell.endswith(":") or (is_value(cell) and not is_period(cell)) for cell in row)
+    if not headings or (is_a_preamble and stack.tells_columns_apart()):
+        return None
+    taller = replace(stack, rows=[row, *stack.rows], top=stack.top - 1, naming_rows=stack.naming_rows + 1)
+    tells_more_apart = len(set(taller.names()) - {""}) > len(set(stack.names()) - {""})
+    if tells_more_apart and not stack.tells_columns_apart():
+        return taller
+    starts_at_the_edge = _first_filled(row) <= edge
+    return taller if len(headings) > 1 and (taller.has_spare_band or not starts_at_the_edge) else None
 
 
 def _was_merged(band: Row) -> bool:

@@ -37,7 +37,5 @@ def as_utf8(raw: bytes, stated: str | None) -> tuple[bytes, str]:
 
 
 def _detect(raw: bytes) -> str:
-    found = chardet.detect(raw, include_encodings=ENCODINGS, max_bytes=len(raw), compat_names=False)["encoding"]
-    if found is None:
-        raise InputError(NOT_A_TABLE)
-    return found
+    found = chardet.detect(raw, include_encodings=ENCODINGS, max_bytes=len(raw), compat_names=False)
+    return found["encoding"] or "utf-8"  # it has no answer for text with many control characters

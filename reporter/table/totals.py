@@ -14,7 +14,10 @@ _TOTAL = (
     r"(?:(?:grand|sub|overall)[ -]?)?"
     r"(?:totals?|totale?s?|totaal|sum|summe|suma|somme|(?:ins)?gesamt(?:summe)?|итого|всего|合計|合计)"
 )
-_PLAIN_LABEL = re.compile(rf"(?:{_TOTAL}|average|avg|mean|median|count)(?: \(.*\)| all| general| général)?:?")
+_STATISTIC = (
+    r"average|avg|mean|median|count|min(?:imum)?|max(?:imum)?|variance|sd|std|st(?:d|andard)?\.? ?dev(?:iation)?"
+)
+_PLAIN_LABEL = re.compile(rf"(?:{_TOTAL}|(?P<statistic>{_STATISTIC}))\.?(?: \(.*\)| all| general| général)?:?")
 # "Total 2023" and "East Total" may be ordinary labels too, so the figures beside them must add up.
 _LOOSE_LABEL = re.compile(rf"{_TOTAL}\b|.* {_TOTAL}:?$")
 # Fewer values can add up to the next by chance: the first is for a row without a label, the second with one.
@@ -23,6 +26,7 @@ FEWEST_SUMMED, FEWEST_SUMMED_UNDER_LABEL = 5, 3
 TOLERANCE, ROUNDING = 1e-4, 1e-3
 # Subtotals without any label must be this many, and their blocks this long on average, so that no chance makes them.
 FEWEST_BLOCKS, FEWEST_ROWS_PER_BLOCK = 3, 5
+ROUNDED_STATISTIC = 0.02
 # Of the rows with one label, this share must be sums.
 CONFIRMED_SHARE = 0.8
 # Once this many more columns fail to add up than do, the others are not tried.
@@ -31,6 +35,23 @@ HOPELESS = 3
 
 def is_total_label(text: str) -> bool:
     return bool(_PLAIN_LABEL.fullmatch(name_key(text)))
+
+
+def names_a_statistic(text: str) -> bool:
+    """Unlike "Total", such a label can also be a grade or a name: "Average", "Max"."""
+    match = _PLAIN_LABEL.fullmatch(name_key(text))
+    return bool(match and match["statistic"])
+
+
+def ends_in_a_statistic(cells: pd.DataFrame) -> bool:
+    """Whether most numbers in the last row are the same statistic of their columns."""
+    numbers = cells.apply(pd.to_numeric, errors="coerce").astype(float)
+    numbers = numbers.loc[:, numbers.iloc[-1].notna()]
+    if numbers.empty:  # they are not plain, so the label must do
+        return True
+    statistics = numbers.iloc[:-1].agg(["mean", "median", "count", "min", "max", "std", "var"])
+    agrees = np.isclose(statistics, numbers.iloc[-1], rtol=ROUNDED_STATISTIC)
+    return bool(agrees.mean(axis=1).max() > 1 / 2)
 
 
 def total_rows(frame: pd.DataFrame, texts: Mapping[str, Cells]) -> list[int]:

@@ -53,7 +53,7 @@ def read_workbook(file: TableFile, options: ReadOptions) -> Grid:
     cells = pd.DataFrame({place: _column(body[:, place]) for place in range(len(header.names))})
     cells.index = pd.RangeIndex(header.end + 1, len(sheet.rows) + 1)
     notes += _markup_notes(markup, header, len(sheet.rows))
-    return with_dates_as_typed(make_grid(cells, header, options, notes))
+    return with_dates_as_typed(make_grid(cells, header, options, notes), options)
 
 
 def _open(file: TableFile, stated_sheet: str | None) -> tuple[_Sheet, SheetMarkup]:

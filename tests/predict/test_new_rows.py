@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from reporter import InputError
 from tests.support import analysed
 
 HEADER = "sold;area;state;noise\n"
@@ -64,3 +65,19 @@ def test_new_rows_may_give_only_the_lower_part_of_a_stacked_name(tmp_path):
     (tmp_path / "t.csv").write_text(",Daily,Yearly,Total\nrows,sun,rain,harvest\n" + body)
     model = analysed(tmp_path / "t.csv").model
     assert predicted(model, tmp_path, "rows,sun,rain\n1,5,2\n").prediction.iloc[0] == pytest.approx(18, abs=0.5)
+
+
+def test_half_converted_dates_are_refused(model):
+    sold = [*(pd.Timestamp(2023, month, 4) for month in range(1, 6)), "13/04/2023", "14/04/2023", "15/04/2023"]
+    with pytest.raises(InputError, match="swapped their day and month"):
+        model.predict(pd.DataFrame({"sold": sold, "area": 900, "state": "Good", "noise": 0}))
+
+
+def test_times_and_percentages_in_another_form_are_flagged():
+    minutes, share = np.arange(120) % 59, np.arange(120) % 41
+    frame = pd.DataFrame({"took": [f"{one}:30" for one in minutes], "off": [f"{one}%" for one in share]})
+    model = analysed(frame.assign(harvest=minutes + share + np.arange(120) % 3)).model
+    flags = model.predict_ranges(
+        pd.DataFrame({"took": ["59:00", "1:01:00", "9:00"], "off": ["12%", "12", "0.25"]})
+    ).flag
+    assert flags.tolist() == ["", "could be read in two ways: took", "could be read in two ways: off"]

@@ -30,13 +30,15 @@ def saved(tmp_path, text):
             ["area", "Gross weekly pay", "Net weekly pay", "n"],
         ),
         (
-            "Where?,Rate us,,Age?\nResponse,Food,Rooms,Years\n",
-            ["Where? Response", "Rate us Food", "Rate us Rooms", "Age? Years"],
+            "Where?,Rate us,,Age?\nResponse,Food,Rooms,Response\n",
+            ["Where? Response", "Rate us Food", "Rate us Rooms", "Age? Response"],
         ),
         (",Sales,,Cost\nregion,2020,2021,2020\n", ["region", "Sales 2020", "Sales 2021", "Cost 2020"]),
         ("Q1,Q2,Q3,Q4\nWhere?,How far?,How old?,How many?\n{id:1},{id:2},{id:3},{id:4}\n", ["Q1", "Q2", "Q3", "Q4"]),
         (",Details,,Results\nregion,a,b,c\n", ["region", "a", "b", "c"]),
         ("chosen,a,b,c\nnorth,1,2,3\n\nregion,a,b,c\n", ["region", "a", "b", "c"]),
+        ("Prepared by:,The board,,Finance\nregion,a,b,c\n", ["region", "a", "b", "c"]),
+        ("Sales report,,North,Confidential\nregion,a,b,c\n", ["region", "a", "b", "c"]),
         ("Prepared for,The board,,\nregion,a,b,c\n", ["region", "a", "b", "c"]),
         ('region,"gross\npay",b,c\n', ["region", "gross pay", "b", "c"]),
     ],
@@ -83,6 +85,27 @@ def test_stray_quotes_swallow_no_rows_and_cells_may_still_span_lines(tmp_path_fa
 def test_a_last_cell_whose_lines_have_commas_is_one_cell(tmp_path):
     text = "stars,review\n" + '5,"Great\nloved it, really"\n3,fine\n' * 10
     assert read_table(saved(tmp_path, text)).frame.stars.tolist() == [5, 3] * 10
+
+
+def test_a_first_cell_whose_first_line_has_a_rows_commas_is_one_cell(tmp_path):
+    text = "place,a,b,c\n" + '"Flat 1, The Court, High St, Town\nAB1 2CD",1,2,3\nhere,4,5,6\n' * 10
+    assert read_table(saved(tmp_path, text)).frame.c.tolist() == [3, 6] * 10
+
+
+@pytest.mark.parametrize(
+    ("foot", "rows"),
+    [
+        ("Average,3.5,20,1\n", 41),
+        ("Average,15,10.8,7.8\n", 40),
+        ("Mean,15,10.8,7.8\nStd Dev,9,7,5\nMax,30.5,22,16\n", 40),
+    ],
+)
+def test_statistics_at_the_foot_are_left_out_and_a_grade_called_average_stays(tmp_path, foot, rows):
+    assert len(read_table(saved(tmp_path, "region,a,b,c\n" + BODY + foot)).frame) == rows
+
+
+def test_control_characters_are_text(tmp_path):
+    assert len(read_table(saved(tmp_path, "note,n\n" + "it\x1as,1.5\n" * 20)).frame) == 20
 
 
 @pytest.mark.parametrize("totals_come_first", [False, True])

@@ -74,8 +74,9 @@ def test_dates_that_were_half_converted(tmp_path, pattern):
     assert table.frame.day.tolist() == days.tolist()
 
 
-def test_a_few_typed_dates_among_real_ones_swap_nothing(tmp_path):
-    days = pd.date_range("2021-01-01", periods=70)
+@pytest.mark.parametrize("step", ["D", "MS"])
+def test_a_few_typed_dates_among_real_ones_swap_nothing(tmp_path, step):
+    days = pd.date_range("2021-01-01", periods=30, freq=step).append(pd.DatetimeIndex(["2024-08-20"]))
     cells = [f"{day:%d/%m/%Y}" if day.day == 20 else day for day in days]
     assert read(tmp_path, [["day", "n"], *([cell, 1] for cell in cells)]).frame.day.tolist() == days.tolist()
 
