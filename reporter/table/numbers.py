@@ -129,12 +129,14 @@ def _from_parts(parts: dict[str, str], is_bracketed: bool) -> Number | None:
     by_comma = sign * _size(parts["digits"], parts["exponent"], ",")
     if math.isnan(by_point) and math.isnan(by_comma):
         return None
+    scale_word = parts["scale"].rstrip(".").casefold()
+    is_litres = scale_word == "l" and not parts["currency"]  # ₹3L is three lakh
     return Number(
         by_point,
         by_comma,
         unit=" ".join(filter(None, (parts["currency"], parts["scale"], parts["unit"]))),
-        scale=_SCALES.get(parts["scale"].rstrip(".").casefold(), 1),
-        unscaled_unit=" ".join(filter(None, (parts["currency"], parts["unit"]))),
+        scale=1 if is_litres else _SCALES.get(scale_word, 1),
+        unscaled_unit=" ".join(filter(None, (parts["currency"], "L" if is_litres else "", parts["unit"]))),
         limit=_side_of_limit(parts["limit"] or parts["or_more"]),
     )
 

@@ -17,11 +17,11 @@ def find_guesses_and_losses(evidence: Evidence) -> list[Outcome[ReadingFacts]]:
     """The gravest first: on the target, the time column, the rows, and then the inputs by their weight."""
     study = evidence.resolved.study
     central = [study.target.name, *filter(None, [study.split.time]), None, *weighty_inputs(evidence.results.drivers)]
-    unused = study.with_role("dropped", "identifier")
+    dropped = study.with_role("dropped")
 
     def matters(note: Note) -> bool:
-        # A misread column may have lost the weight that it deserves, so a guess counts in any that is used.
-        return (note.doubtful and note.column not in unused) or (note.is_loss and note.column in central)
+        # A misread column may have lost the weight that it deserves, so a guess counts in any that is not dropped.
+        return (note.doubtful and note.column not in dropped) or (note.is_loss and note.column in central)
 
     notes = [note for note in evidence.resolved.table.notes if matters(note)]
     notes.sort(key=lambda note: central.index(note.column) if note.column in central else len(central))
