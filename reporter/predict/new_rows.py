@@ -8,7 +8,14 @@ import numpy as np
 import pandas as pd
 
 from reporter.errors import InputError, quoted, suggest
-from reporter.predict.two_ways import Settled, can_be_misread, settle_dates, settle_numbers, times_in_another_form
+from reporter.predict.two_ways import (
+    Settled,
+    can_be_misread,
+    settle_dates,
+    settle_numbers,
+    times_in_another_form,
+    with_plain_numbers_typed,
+)
 from reporter.study.resolve import read_options, without_codes
 from reporter.study.schema import FEATURE_ROLES, Study
 from reporter.table.cells import Cells, cell_text
@@ -70,11 +77,12 @@ def read_new_rows(source: Path | pd.DataFrame, study: Study, spellings: Mapping[
 
 def type_rows(rows: NewRows, study: Study, spellings: Mapping[str, Spelling]) -> TypedRows:
     needed = needed_columns(study)
-    texts = {name: Cells(rows.cells[name]) for name in needed if rows.cells[name].dtype.kind not in "iufM"}
+    cells = with_plain_numbers_typed(rows.cells[needed], spellings)
+    texts = {name: Cells(cells[name]) for name in needed if cells[name].dtype.kind not in "iufM"}
     settled = _settle_doubts(texts, rows.delimiter, study, spellings)
     typed, unreadable = {}, {}
     for name in needed:
-        values, unreadable[name] = convert(rows.cells[name], spellings[name], texts.get(name))
+        values, unreadable[name] = convert(cells[name], spellings[name], texts.get(name))
         if name in settled:
             is_settled = pd.notna(settled[name].values)
             values = values.mask(is_settled, settled[name].values)
@@ -85,7 +93,7 @@ def type_rows(rows: NewRows, study: Study, spellings: Mapping[str, Spelling]) ->
         if spellings[name].kind == "clock" and name in texts:
             doubtful[name] = times_in_another_form(texts[name], spellings[name])
         elif spellings[name].unit == "%":
-            fractions = _bare_fractions(name, rows.cells[name], typed[name], spellings[name])
+            fractions = _bare_fractions(name, cells[name], typed[name], spellings[name])
             doubtful[name] = doubtful.get(name, False) | fractions
     return TypedRows(pd.DataFrame(typed, copy=False), unreadable, doubtful)
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from reporter.errors import InputError, quoted
 from reporter.table.cells import Cells
@@ -18,6 +19,7 @@ from reporter.table.types import DateOrder, DecimalMark, Sizes, Spelling
 # A number is plausible up to this many times smaller or larger than those of the training table.
 ROOM = 2
 SMALLEST_GROUPED_NUMBER = 1000
+_ONE_WAY = r"-?[0-9]{1,15}(\.([0-9]{1,2}|[0-9]{4,}))?|-?(0|[0-9]{4,15})\.[0-9]{3}"
 
 
 class Settled(NamedTuple):
@@ -35,6 +37,14 @@ def can_be_misread(spelling: Spelling) -> bool:
     return ROOM * spelling.sizes.largest >= SMALLEST_GROUPED_NUMBER
 
 
+def with_plain_numbers_typed(cells: pd.DataFrame, spellings: Mapping[str, Spelling]) -> pd.DataFrame:
+    """If no number that came as text needs any judgement, as in most files, pandas converts them many times faster."""
+    as_text = [name for name in cells if spellings[name].kind == "number" and cells[name].dtype == object]
+    if not all(cells[name].dropna().astype(str).str.fullmatch(_ONE_WAY).all() for name in as_text):
+        return cells
+    return cells.astype(dict.fromkeys(as_text, float))
+
+
 def settle_numbers(
     columns: Mapping[str, Cells], spellings: Mapping[str, Spelling], delimiter: str | None
 ) -> dict[str, Settled]:
@@ -44,7 +54,9 @@ def settle_numbers(
     ]
     if not open_to_doubt:
         return {}
-    has_point, has_comma = _rows_that_prove(".", columns), _rows_that_prove(",", columns)
+    # Whether the other columns' points arrive as text depends on their other rows, so those must not count.
+    always_text = {name: cells for name, cells in columns.items() if can_be_misread(spellings[name])}
+    has_point, has_comma = _rows_that_prove(".", always_text), _rows_that_prove(",", columns)
     proven: dict[DecimalMark, np.ndarray] = {".": has_point & ~has_comma, ",": has_comma & ~has_point}
     return {name: _settle_numbers(columns[name], spellings[name], proven, delimiter) for name in open_to_doubt}
 

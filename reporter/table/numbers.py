@@ -4,6 +4,7 @@ import math
 import re
 from datetime import timedelta
 from decimal import Decimal
+from functools import lru_cache
 from numbers import Real
 from typing import NamedTuple
 
@@ -151,6 +152,7 @@ def _side_of_limit(sign: str) -> Side | None:
     return "bottom" if sign[0] in "<≤" else "top"
 
 
+@lru_cache(maxsize=1024)
 def unit_key(unit: str) -> str:
     """`mi.` and `mi` are one unit, as are `year` and `years`; `mW` and `MW` are not."""
     unit = unit.rstrip(".")

@@ -7,6 +7,7 @@ from reporter.errors import InputError
 WESTERN = "Windows-1252"
 # With more candidates, a Western file whose only accent is a pound sign is taken for Russian or Chinese.
 ENCODINGS = {
+    "ascii": "UTF-8",
     "utf-8": "UTF-8",
     "utf-8-sig": "UTF-8",
     "utf-16": "UTF-16",

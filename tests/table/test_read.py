@@ -145,6 +145,10 @@ def test_western_text_in_any_usual_encoding(tmp_path_factory, words, encoding, r
     assert read(tmp_path_factory.mktemp("text"), text.encode(encoding)).frame["état"].tolist() == words * repeats
 
 
+def test_text_without_accents_is_called_utf_8(tmp_path):
+    assert read(tmp_path, "town,n\n" + "Bern,1.5\n" * 400).encoding == "UTF-8"
+
+
 def test_an_accent_at_the_end_of_a_long_file_counts(tmp_path):
     assert read(tmp_path, "town,n\n" + "Bern,1.5\n" * 40_000 + "Zürich,2\n").frame.town.iloc[-1] == "Zürich"
 
