@@ -15,6 +15,7 @@ ENCODINGS = {
     "utf-16-be": "UTF-16",
     "cp1252": WESTERN,
 }
+FIRST_BYTES = 10_000
 NAME_THE_ENCODING = (
     "name its `encoding` under [table] in a study, such as cp1250 (Central European), cp1251 (Cyrillic), "
     "cp932 (Shift JIS), gb18030 (Chinese) or cp949 (Korean)"
@@ -38,5 +39,6 @@ def as_utf8(raw: bytes, stated: str | None) -> tuple[bytes, str]:
 
 
 def _detect(raw: bytes) -> str:
-    found = chardet.detect(raw, include_encodings=ENCODINGS, max_bytes=len(raw), compat_names=False)
+    examined = FIRST_BYTES if raw.isascii() else len(raw)  # a file's only accent can be in its last line
+    found = chardet.detect(raw, include_encodings=ENCODINGS, max_bytes=examined, compat_names=False)
     return found["encoding"] or "utf-8"  # it has no answer for text with many control characters

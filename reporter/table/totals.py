@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
+from reporter.sampling import every_nth
 from reporter.table.cells import Cells
 from reporter.table.notes import Note
 from reporter.table.types import name_key
@@ -31,6 +32,7 @@ ROUNDED_STATISTIC = 0.02
 CONFIRMED_SHARE = 0.8
 # Once this many more columns fail to add up than do, the others are not tried.
 HOPELESS = 3
+PROBED_ROWS = 1000
 
 
 def is_total_label(text: str) -> bool:
@@ -92,9 +94,10 @@ def _ends_in_sums(amounts: list[np.ndarray]) -> bool:
 def _unlabelled_subtotals(amounts: list[np.ndarray]) -> list[int]:
     """As each state under, or over, its districts. One column that adds up from end to end proves them."""
     for values in amounts:
-        largest = np.fmax.reduce(values)
-        if not largest > 0 or np.count_nonzero(values > 0) < len(values) / 2:
+        is_mostly_positive = np.mean(values[every_nth(len(values), PROBED_ROWS)] > 0) > 1 / 2
+        if not is_mostly_positive:
             continue
+        largest = np.fmax.reduce(values)
         if under := _chain_of_subtotals(values, largest):
             return under
         if over := _chain_of_subtotals(values[::-1], largest):
