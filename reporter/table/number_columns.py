@@ -4,7 +4,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +11,7 @@ import numpy as np
 from reporter.grouping import grouped
 from reporter.table.cells import Cells
 from reporter.table.convert import EXACT_DIGITS
+from reporter.table.decimal_marks import DecimalMarks, Locale
 from reporter.table.notes import Note, counted, quotable
 from reporter.table.numbers import CURRENCY, Number, unit_key
 from reporter.table.scales import are_scales, gap_between
@@ -29,32 +29,15 @@ _LIST = re.compile(r"\d+(?:, ?\d+){2,}")
 _CODE_AROUND_DIGITS = re.compile(r"[A-Za-z]{1,4}-?(\d+)[A-Za-z]?|(\d{3,})(?:-?[A-Z]|-\d+)")
 
 
-@dataclass(frozen=True)
-class Locale:
-    """What the rest of the file suggests, for a column whose own cells do not settle it."""
-
-    decimal: DecimalMark = "."
-    is_proven: bool = False
-
-
-def commonest_mark(numbers: Iterable[Number | None]) -> DecimalMark | None:
-    """The decimal mark that more of the numbers prove."""
-    marks = Counter(number.proven_mark for number in numbers if number)
-    if marks["."] == marks[","]:
-        return None
-    return "." if marks["."] > marks[","] else ","
-
-
 class NumberColumn:
     """A column's cells, supposing that they are numbers."""
 
     def __init__(self, cells: Cells, markers: frozenset[str], stated: DecimalMark | None, locale: Locale) -> None:
         self.cells = cells
         self.markers = markers
-        self.stated = stated
-        self.locale = locale
         self.filled: list[int] = np.flatnonzero(cells.is_filled(markers)).tolist()
         self.numbers = {at: number for at in self.filled if (number := cells.numbers[at])}
+        self._marks = DecimalMarks(cells, self.numbers, stated, locale)
         self.has_few_numbers = len(self.numbers) <= FEW_NUMBERS
 
     @cached_property
@@ -64,7 +47,7 @@ class NumberColumn:
         return Spelling(
             kind="number",
             missing=self.markers,
-            decimal=self._decimal,
+            decimal=self._marks.chosen,
             unit=self._shared_unit(has_scales),
             has_scales=has_scales,
             width=max(padded, default=0),
@@ -101,7 +84,7 @@ class NumberColumn:
         return tuple(limits)
 
     def notes(self, name: str) -> list[Note]:
-        notes = self._decimal_notes(name)
+        notes = self._marks.notes(name)
         if self.spelling.has_scales:
             notes.append(Note("numbers with a scale, such as K, M or %, were multiplied out", name))
         if self.spelling.unit:
@@ -121,37 +104,6 @@ class NumberColumn:
 
     def _rows(self, places: Iterable[int]) -> int:
         return int(self.cells.counts[list(places)].sum())
-
-    @cached_property
-    def _decimal(self) -> DecimalMark:
-        if mark := self.stated or commonest_mark(self.numbers.values()):
-            return mark
-        return "," if self._groups_by_point() else self.locale.decimal
-
-    def _groups_by_point(self) -> bool:
-        """As with 987 beside 1.081 and 1.250: a format with three decimals would have written 987.000."""
-        bare = [abs(number.by_point) for number in self.numbers.values() if number.by_point == number.by_comma]
-        has_bare_hundreds = 100 <= max(bare, default=0) < 1000
-        has_only_points = not any("," in text for text in self.cells.texts)
-        return has_bare_hundreds and has_only_points and len(self.numbers) - len(bare) >= FEW_NUMBERS
-
-    def _decimal_notes(self, name: str) -> list[Note]:
-        """On numbers such as 1,234 that the column's other cells do not settle, and on a mark unlike the file's."""
-        if self.stated:
-            return []
-        override = "state the decimal mark in the study"
-        proven = {number.proven_mark for number in self.numbers.values()} - {None}
-        if proven == {","} and self.locale == Locale(".", is_proven=True):
-            text = "commas were read as decimal marks, though the file's other numbers have points"
-            return [Note(text, name, doubtful=True, override=override)]
-        two_way = next((self.cells.texts[at] for at, number in self.numbers.items() if number.reads_two_ways), None)
-        if two_way is None or len(proven) == 1 or ("," not in two_way and self._decimal == "."):
-            return []
-        example = "1,234" if "," in two_way else "1.234"
-        meaning = "a fraction" if self._decimal in example else "thousands"
-        # A comma between digits in a comma-separated file, or after a dollar sign, groups thousands.
-        is_doubtful = bool(proven) or (self._decimal == "," and self.locale != Locale(",", is_proven=True))
-        return [Note(f"numbers like {example} were read as {meaning}", name, doubtful=is_doubtful, override=override)]
 
     @cached_property
     def _sizes_by_unit(self) -> tuple[np.ndarray, np.ndarray]:
@@ -176,7 +128,7 @@ class NumberColumn:
 
     def _sizes(self, numbers: Iterable[Number]) -> np.ndarray:
         """Without their signs, and without zeros, which are the same in any unit."""
-        sizes: np.ndarray = np.abs([number.value(self._decimal) for number in numbers])
+        sizes: np.ndarray = np.abs([number.value(self._marks.chosen) for number in numbers])
         return sizes[sizes > 0]
 
     def _count_units(self, has_scales: bool) -> Counter[str]:

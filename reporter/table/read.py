@@ -11,8 +11,8 @@ from reporter.errors import InputError, quoted
 from reporter.sampling import every_nth
 from reporter.table.cells import Cells, cell_text, commonest_texts, count_texts
 from reporter.table.convert import convert, holds_plain_numbers
+from reporter.table.decimal_marks import Locale
 from reporter.table.notes import Note, counted, quotable
-from reporter.table.number_columns import Locale
 from reporter.table.numbers import parse_number
 from reporter.table.sources import Source, read_grid
 from reporter.table.spelling import ColumnReader, ColumnReading, decimal_vote, number_markers

@@ -9,9 +9,10 @@ from reporter.table.cells import Cells
 from reporter.table.clock import clock_parts, end_in_seconds
 from reporter.table.date_columns import choose_date_style
 from reporter.table.dates import looks_like_date, parse_dates
+from reporter.table.decimal_marks import Locale, commonest_mark
 from reporter.table.markers import MISSING_AMONG_NUMBERS, missing_among_words
 from reporter.table.notes import Note
-from reporter.table.number_columns import FEW_NUMBERS, STRAY_SHARE, Locale, NumberColumn, commonest_mark
+from reporter.table.number_columns import FEW_NUMBERS, STRAY_SHARE, NumberColumn
 from reporter.table.numbers import parse_number
 from reporter.table.types import DateStyle, DecimalMark, Kind, Limit, ReadOptions, Spelling, name_key
 
