@@ -9,7 +9,7 @@ import pandas as pd
 from reporter.features.matrix import UNSEEN, Axis, Feature
 from reporter.study import names
 from reporter.study.schema import ColumnSettings
-from reporter.table.levels import level_codes
+from reporter.table.levels import level_codes, rows_per_code
 from reporter.table.months import MONTH_NAMES
 from reporter.table.types import name_key
 
@@ -96,7 +96,7 @@ class LevelColumn:
 
 def _levels_present(column: pd.Series, width: int) -> list[str]:
     codes, texts = level_codes(column, width)
-    counts = np.bincount(codes + 1)[1:]
+    counts = rows_per_code(codes, len(texts))
     return [texts[code] for code in np.flatnonzero(counts)]
 
 

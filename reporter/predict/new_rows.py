@@ -25,7 +25,7 @@ from reporter.table.layout import unique_names
 from reporter.table.lookup import ColumnFinder
 from reporter.table.sheet_cells import half_converted_columns
 from reporter.table.sources import read_grid
-from reporter.table.types import Grid, Spelling, name_key
+from reporter.table.types import Grid, Spelling, name_by_place, name_key
 
 # Percentages that were never larger than this could be mistaken for fractions themselves.
 SMALL_PERCENTAGE = 2
@@ -124,7 +124,7 @@ def _read_file(path: Path, study: Study, spellings: Mapping[str, Spelling]) -> G
     as_text = {alias for name, one in spellings.items() if name not in plain for alias in (name, *one.headings)}
     has_no_names = study.table.header is False or bool(study.table.names)
     if has_no_names:
-        as_text |= {f"column_{place + 1}" for place in range(len(spellings))}
+        as_text |= set(map(name_by_place, range(len(spellings))))
     options = replace(
         read_options(study),
         sheet=None,
@@ -135,11 +135,9 @@ def _read_file(path: Path, study: Study, spellings: Mapping[str, Spelling]) -> G
         keep_every_row=True,
     )
     grid = read_grid(path, options)
-    return (
-        replace(grid, cells=_named_by_position(grid.cells, list(spellings), study.target.name))
-        if has_no_names
-        else grid
-    )
+    if not has_no_names:
+        return grid
+    return replace(grid, cells=_named_by_position(grid.cells, list(spellings), study.target.name))
 
 
 def _named_by_position(cells: pd.DataFrame, names: list[str], target: str) -> pd.DataFrame:
@@ -153,7 +151,7 @@ def _named_by_position(cells: pd.DataFrame, names: list[str], target: str) -> pd
 def _find_columns(grid: Grid, spellings: Mapping[str, Spelling]) -> dict[str, str]:
     """For each of the training table's columns that the new rows have, its name there."""
     new = ColumnFinder(grid.cells.columns, grid.headings)
-    found = {name: new.find(name, "to predict from") for name in spellings if len(new.matches(name)) == 1}
+    found = {name: matches[0] for name in spellings if len(matches := new.matches(name)) == 1}
     # The training table may have had stacked names, of which the new rows give only a part.
     trained = ColumnFinder(spellings, {name: one.headings for name, one in spellings.items()})
     for own_name in new.names:

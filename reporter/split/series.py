@@ -11,6 +11,7 @@ import pandas as pd
 from reporter.errors import quoted
 from reporter.study import names
 from reporter.study.roles import is_year
+from reporter.table.levels import rows_per_code
 from reporter.table.months import month_number
 
 # Dates drawn at random reach about 0.63 in even steps and in equal rows per date; weekdays without weekends 0.8.
@@ -57,7 +58,7 @@ def _series_by(time: str, frame: pd.DataFrame, keys: "_Keys") -> TimeSeries | No
     if _share_near_median(steps, STEP_TOLERANCE) < REGULAR_SHARE:
         return None
 
-    rows_per_period = np.bincount(period_of_row + 1)[1:]
+    rows_per_period = rows_per_code(period_of_row, len(periods))
     equally_filled = _share_near_median(rows_per_period, tolerance=0) >= REGULAR_SHARE
     # Equal counts per year of birth or of manufacture are a design, not a series: years need an entity to follow.
     needs_no_entity = when.dtype.kind == "M" or np.median(rows_per_period) == 1

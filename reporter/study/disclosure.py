@@ -8,7 +8,7 @@ import pandas as pd
 from reporter.study.columns import evident_order
 from reporter.study.personal import reaches_a_person
 from reporter.study.schema import ColumnSettings, Study
-from reporter.table.levels import level_codes
+from reporter.table.levels import level_codes, rows_per_code
 from reporter.table.types import Table, name_key
 
 # A level of fewer rows can point to one person, as "Chief executive" does.
@@ -57,5 +57,5 @@ class Disclosure:
         if self.study.columns[name].role not in ("categorical", "ordinal"):
             return set()  # the months and weekdays of a date are no one's
         codes, levels = level_codes(column, self.table.spellings[name].width)
-        counts = np.bincount(codes + 1, minlength=len(levels) + 1)[1:]
+        counts = rows_per_code(codes, len(levels))
         return {name_key(levels[code]) for code in np.flatnonzero(counts < FEWEST_ROWS_TO_NAME)}

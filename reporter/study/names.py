@@ -136,6 +136,11 @@ def suggests_contact(name: str) -> bool:
     return head_word(name) in CONTACT
 
 
+def suggests_phone(name: str) -> bool:
+    """Over long numbers, where a `cell` is no part of a body or a grid."""
+    return suggests_contact(name) or head_word(name) == "cell"
+
+
 def suggests_person(name: str) -> bool:
     """`employee`, `host_name`, `customerid`, `phone` or `sold by`, but not `customer type` or `store name`."""
     parts = _in_order(name)

@@ -10,7 +10,7 @@ from reporter.study import names
 from reporter.study.grades import grade_order
 from reporter.study.person_names import PERSON_NAMES, STARTS_OF_PLACES, TITLES
 from reporter.study.schema import Role
-from reporter.study.whole_numbers import SMALLEST_PHONE_NUMBER
+from reporter.study.whole_numbers import are_as_long_as_phone_numbers
 from reporter.table.dates import looks_like_date
 from reporter.table.types import without_accents
 
@@ -69,10 +69,13 @@ def _share(is_such: Callable[[str], object], levels: Sequence[str]) -> float:
 
 def _are_personal_numbers(name: str, column: pd.Series, role: Role) -> bool:
     """An amount may be called "customers" or "mobile", but not "card number"."""
-    are_long = column.median() >= SMALLEST_PHONE_NUMBER
     if role == "numeric":
-        return bool(are_long and (names.suggests_identifier(name) or names.suggests_contact(name)))
-    return names.suggests_person(name) or bool(are_long and names.head_word(name) == "cell")
+        could_be_personal = names.suggests_identifier(name) or names.suggests_contact(name)
+    elif names.suggests_person(name):
+        return True
+    else:
+        could_be_personal = names.suggests_phone(name)
+    return could_be_personal and are_as_long_as_phone_numbers(column)
 
 
 def _holds_addresses(levels: Sequence[str]) -> bool:

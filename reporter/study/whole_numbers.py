@@ -1,6 +1,8 @@
 """Whole numbers that are no amounts: dates, identifiers and codes."""
 
 import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
 
 from reporter.study import names
 from reporter.study.profile import (
@@ -12,6 +14,7 @@ from reporter.study.profile import (
     repeated_identifier,
 )
 from reporter.table.digit_dates import find_digit_form
+from reporter.table.types import name_by_place
 
 # Measurements that fill half of the whole numbers in their range would not all be distinct.
 ROW_NUMBER_DENSITY = 0.5
@@ -38,6 +41,10 @@ def judge_whole_numbers(profile: Profile, has_leading_zeros: bool) -> RoleChoice
     )
 
 
+def are_as_long_as_phone_numbers(numbers: ArrayLike) -> bool:
+    return bool(pd.Series(numbers).median() >= SMALLEST_PHONE_NUMBER)
+
+
 def _as_dates(profile: Profile) -> RoleChoice | None:
     if _is_named_as_a_date(profile):
         form = find_digit_form(profile.distinct, DATE_SHARE)
@@ -57,8 +64,7 @@ def _is_named_as_a_date(profile: Profile) -> bool:
 
 
 def _as_phone_numbers(profile: Profile) -> RoleChoice | None:
-    says_phone = names.suggests_contact(profile.name) or names.head_word(profile.name) == "cell"
-    if not says_phone or np.median(profile.distinct) < SMALLEST_PHONE_NUMBER:
+    if not names.suggests_phone(profile.name) or not are_as_long_as_phone_numbers(profile.distinct):
         return None
     return CONTACT_DETAILS if profile.is_mostly_distinct else RoleChoice("categorical", "Contact details that repeat")
 
@@ -86,7 +92,7 @@ def _counts_the_rows(profile: Profile) -> bool:
     rising_share = np.mean(np.diff(numbers) > 0)
     follows_the_file = max(rising_share, 1 - rising_share) >= IN_ORDER_SHARE
     # pandas and R save their row numbers first and without a name, also after a shuffle.
-    return bool(is_dense and (follows_the_file or profile.name == "column_1"))
+    return bool(is_dense and (follows_the_file or profile.name == name_by_place(0)))
 
 
 def _as_codes(profile: Profile, has_leading_zeros: bool) -> RoleChoice | None:

@@ -14,7 +14,7 @@ import pandas as pd
 from reporter.table import limits
 from reporter.table.header import Header
 from reporter.table.records import audit_rows, lines_of, records
-from reporter.table.types import DecimalMark, ReadOptions, name_key
+from reporter.table.types import DecimalMark, ReadOptions, name_by_place, name_key
 
 # The commonest markers, so that the columns that have them stay on the fast path.
 _MARKERS = ["", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "?", "-", "#N/A", "#DIV/0!"]
@@ -89,7 +89,7 @@ class Body:
 
     def _is_plain(self, place: int, options: ReadOptions) -> bool:
         """Whether the column's first cells are numbers that need no judgement."""
-        names = (self.header.names[place] or f"column_{place + 1}", *self.header.headings[place])
+        names = (self.header.names[place] or name_by_place(place), *self.header.headings[place])
         if self.decimal == self.delimiter or not options.as_text.isdisjoint(map(name_key, names)):
             return False
         cells = self._sampled(place).difference(_MARKERS)

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from reporter.table.levels import rows_per_code
 from reporter.table.numbers import Number, number_text, parse_number
 from reporter.table.types import name_key
 
@@ -28,7 +29,7 @@ class Cells:
         # Each row's place among the distinct values, or -1 for a gap.
         self.codes, values = pd.factorize(column)
         self.values: list[object] = values.tolist()
-        self.counts = np.bincount(self.codes + 1, minlength=len(self.values) + 1)[1:]
+        self.counts = rows_per_code(self.codes, len(self.values))
 
     @cached_property
     def texts(self) -> list[str]:

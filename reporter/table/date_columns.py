@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from reporter.sampling import every_nth
 from reporter.table.dates import UNORDERED, YEAR_AND_TWO_DIGITS, is_season, parse_dates, without_clock
 from reporter.table.digit_dates import find_digit_form, with_separators
 from reporter.table.notes import Note
@@ -44,7 +45,7 @@ def choose_date_style(
 ) -> tuple[DateStyle, list[Note]]:
     """`texts` are the distinct, filled cells, and `day_first` is what the study states."""
     style = DateStyle(digits=_digit_form(texts), are_seasons=_are_seasons(texts))
-    probed = [with_separators(text, style) for text in texts[:: len(texts) // PROBED_DATES + 1]]
+    probed = [with_separators(text, style) for text in texts[every_nth(len(texts), PROBED_DATES)]]
     if not any(UNORDERED.fullmatch(without_clock(text)) for text in probed):
         return replace(style, order=_usual_order(day_first), century_pivot=_century_pivot(probed, style)), []
 

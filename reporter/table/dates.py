@@ -5,9 +5,10 @@ Left to guess, pandas would swap day and month in single cells, and take a short
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from functools import lru_cache
+from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ import pandas as pd
 from reporter.table.clock import HOURS_PER_DAY, parse_clock
 from reporter.table.months import month_number
 from reporter.table.numbers import LONGEST_VALUE, plain_spacing
-from reporter.table.types import DateStyle
+from reporter.table.types import DateOrder, DateStyle
 
 # Dates beyond these, such as 9999-12-31, stand for "none".
 FIRST_YEAR, LAST_YEAR = 1000, 2999
@@ -58,6 +59,12 @@ def parse_dates(texts: Sequence[str], style: DateStyle) -> np.ndarray:
     since_midnight = np.round(np.array(hours) * MICROSECONDS_PER_HOUR).astype("timedelta64[us]")
     dates: np.ndarray = midnights[place_of_day] + since_midnight
     return dates
+
+
+def in_each_order(texts: Sequence[str]) -> Iterator[np.ndarray]:
+    """For each order of day, month and year in turn, a mask of the texts that are dates in it."""
+    for order in get_args(DateOrder):
+        yield ~np.isnat(parse_dates(texts, DateStyle(order=order)))
 
 
 def looks_like_date(text: str) -> bool:

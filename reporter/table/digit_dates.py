@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from reporter.sampling import every_nth
-from reporter.table.dates import parse_dates
+from reporter.table.dates import in_each_order
 from reporter.table.types import DateStyle
 
 SPREADSHEET_EPOCH = date(1899, 12, 30)
@@ -59,8 +59,7 @@ def find_digit_form(numbers: np.ndarray, least_share: float, *, needs_proof: boo
         if (needs_proof and not form.proves_itself) or len(in_range) < max(least_share * len(probed), 1):
             continue
         texts = [form.spell(int(number)) for number in in_range]
-        readings = (parse_dates(texts, DateStyle(order=order)) for order in ("day first", "month first", "year first"))
-        if any((~np.isnat(dates)).sum() >= least_share * len(probed) for dates in readings):
+        if any(are_dates.sum() >= least_share * len(probed) for are_dates in in_each_order(texts)):
             return form
     return None
 

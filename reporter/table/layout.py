@@ -12,7 +12,7 @@ from reporter.table.header import Header
 from reporter.table.notes import Note
 from reporter.table.shapes import is_value, shape_of
 from reporter.table.totals import ends_in_a_statistic, is_total_label, names_a_statistic, totals_note
-from reporter.table.types import Grid, ReadOptions, name_key
+from reporter.table.types import Grid, ReadOptions, name_by_place, name_key
 
 MOST_FOOT_ROWS = 10
 
@@ -44,7 +44,7 @@ def make_grid(cells: pd.DataFrame, header: Header, options: ReadOptions, notes: 
 
 def unique_names(header: Sequence[str], target: str | None = None) -> list[str]:
     """The first of a repeated name keeps it, unless it is the target's: then the user must say which is meant."""
-    names = [name or f"column_{place}" for place, name in enumerate(header, 1)]
+    names = [name or name_by_place(place) for place, name in enumerate(header)]
     uses = Counter(names)
     numbers: Counter[str] = Counter()
     for place, name in enumerate(names):

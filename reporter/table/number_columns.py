@@ -74,6 +74,7 @@ class NumberColumn:
     def holds_numbers(self) -> bool:
         return self._has_few_strays() and not self.mixes_units and not self._holds_lists() and not self._holds_codes()
 
+    @cached_property
     def limits(self) -> tuple[Limit, ...]:
         limits = []
         for side in ("top", "bottom"):
@@ -92,7 +93,7 @@ class NumberColumn:
         if self._unlike_bare_rows():
             text = "some numbers lack the unit and are far from the others, but were taken to be in it"
             notes.append(Note(text, name, doubtful=True))
-        if at_limits := sum(limit.rows for limit in self.limits()):
+        if at_limits := sum(limit.rows for limit in self.limits):
             cells = counted(at_limits, "cell gives only a limit, and counts", "cells give only a limit, and count")
             notes.append(Note(f"{cells} as that limit", name))
         return notes

@@ -8,13 +8,13 @@ import numpy as np
 from reporter.table.cells import Cells
 from reporter.table.clock import clock_parts, end_in_seconds
 from reporter.table.date_columns import choose_date_style
-from reporter.table.dates import looks_like_date, parse_dates
+from reporter.table.dates import in_each_order, looks_like_date
 from reporter.table.decimal_marks import Locale, commonest_mark
 from reporter.table.markers import MISSING_AMONG_NUMBERS, missing_among_words
 from reporter.table.notes import Note
 from reporter.table.number_columns import FEW_NUMBERS, STRAY_SHARE, NumberColumn
 from reporter.table.numbers import parse_number
-from reporter.table.types import DateStyle, DecimalMark, Kind, Limit, ReadOptions, Spelling, name_key
+from reporter.table.types import DecimalMark, Kind, Limit, ReadOptions, Spelling, name_key
 
 # A column is of a kind when this share of its filled cells is. The rest are named, counted and treated as missing.
 KIND_SHARE = 1 - STRAY_SHARE
@@ -77,7 +77,7 @@ class ColumnReader:
         return NumberColumn(self.cells, self.markers, self.options.decimal, self.locale)
 
     def _as_numbers(self, numbers: NumberColumn) -> ColumnReading:
-        return ColumnReading(numbers.spelling, numbers.notes(self.name), numbers.limits())
+        return ColumnReading(numbers.spelling, numbers.notes(self.name), numbers.limits)
 
     def _as_words(self) -> ColumnReading:
         keys = set(self.cells.keys)
@@ -118,8 +118,8 @@ class _Probe:
         if self._share(have_the_shape) < KIND_SHARE:
             return False
         are_real = np.zeros(len(self.texts), dtype=bool)
-        for order in ("month first", "day first", "year first"):
-            are_real |= ~np.isnat(parse_dates(self.texts, DateStyle(order=order)))
+        for are_dates in in_each_order(self.texts):
+            are_real |= are_dates
             if self._share(are_real) >= KIND_SHARE:
                 return True
         return False

@@ -127,6 +127,11 @@ class Table:
     encoding: str | None
 
 
+def name_by_place(place: int) -> str:
+    """For a column that has none. `place` counts from 0."""
+    return f"column_{place + 1}"
+
+
 def name_key(name: str) -> str:
     """What two spellings of one name or level have in common."""
     return " ".join(unicodedata.normalize("NFKC", name).split()).casefold()
