@@ -16,12 +16,13 @@ from reporter.features.matrix import Rows
 from reporter.models.entrants import check_model_names
 from reporter.models.own import own_entries
 from reporter.models.selection import select
+from reporter.predict.calibration import calibrate
 from reporter.predict.model import ReportModel
-from reporter.predict.ranges import fit_ranges
+from reporter.predict.strangers import try_strangers
 from reporter.render.pages import with_messages
 from reporter.report import Report
 from reporter.request import Request
-from reporter.screen.leaks import Screening, screen
+from reporter.screen.screening import Screening, screen
 from reporter.split.partition import Split, split_rows
 from reporter.study.file import with_bare_path
 from reporter.study.resolve import Resolved, read_options, resolve
@@ -83,8 +84,8 @@ def run_pipeline(
     )
 
     # predict
-    final = selection.final
-    ranges = fit_ranges(final.unseen_y, final.unseen_predictions, task.limits(final.unseen_y))
+    strangers = try_strangers(selection, rows, split, workers.threads)
+    calibration = calibrate(selection, rows, split, strangers)
 
     # analysis
     workers.progress("Analysing the chosen model")
@@ -94,7 +95,9 @@ def run_pipeline(
         split=split,
         rows=rows,
         selection=selection,
-        ranges=ranges,
+        screening=decisions.screening,
+        calibration=calibration,
+        strangers=strangers,
         evaluation=evaluation,
         previous=previous,
         label=request.label,
@@ -117,8 +120,8 @@ def run_pipeline(
         study=study,
         spellings=spellings,
         task=task,
-        recipe=final.ensemble.recipe,
-        ranges=ranges,
+        recipe=selection.final.ensemble.recipe,
+        calibration=calibration,
         main_inputs=weighty_inputs(results.drivers),
         n_jobs=workers.threads,
     )

@@ -21,7 +21,7 @@ studies = {
     "neighbours": {"models": {"names": ["neighbours"]}},
 }
 for name, study in studies.items():
-    report = pickle.loads(pickle.dumps(reporter.analyze("table.csv", "harvest", study=study)))
+    report = pickle.loads(pickle.dumps(reporter.analyze(name + ".csv", "harvest", study=study)))
     report.write_json(name + ".json"), report.write_html(name + ".html")
 """
 
@@ -50,9 +50,10 @@ def extended(tmp_path_factory):
         shutil.copytree(ROOT / folder, project / folder)
     for block in blocks("architecture.md"):
         apply_recipe(block, project)
-    # Nothing grows on half of the plots, so a straight line runs below zero.
     frame = orchard(noise=20)
-    frame.assign(harvest=(frame.harvest - 200).clip(lower=0)).to_csv(project / "table.csv", index=False)
+    frame.to_csv(project / "neighbours.csv", index=False)
+    # One plot in five gives far more, so most lie below the mean.
+    frame.assign(harvest=frame.harvest + 150 * (frame.index % 5 == 0)).to_csv(project / "ridge.csv", index=False)
     subprocess.run([sys.executable, "-c", SCRIPT], cwd=project, check=True)
     return {
         path.stem: (json.loads(path.read_text()), Markup(path.with_suffix(".html").read_text()).striptags())
@@ -62,12 +63,12 @@ def extended(tmp_path_factory):
 
 def test_adding_a_check(extended):
     results, page = extended["ridge"]
-    (finding,) = (finding for finding in results["findings"] if finding["code"] == "negative_estimates")
-    share = np.mean(np.array(results["residuals"]["predicted"]) < 0)
+    (finding,) = (finding for finding in results["findings"] if finding["code"] == "mostly_too_high")
+    share = np.mean(np.greater(results["residuals"]["predicted"], results["residuals"]["observed"]))
     assert finding["facts"] == {"share": share}
-    assert finding["message"] == f"{share:.0%} of the estimates are below zero, which “harvest” never was."
-    assert page.count(f"{finding['message']} Read those as zero.") == 2  # on page one, and under Checks
-    assert "Negative estimates Passed Hardly any estimate is below zero." in extended["neighbours"][1]
+    assert finding["message"] == f"{share:.0%} of the estimates of “harvest” are too high."
+    assert page.count(f"{finding['message']} Expect most values") == 2  # on page one, and under Checks
+    assert "Leaning Passed No clear majority of the estimates is too high." in extended["neighbours"][1]
 
 
 def test_adding_a_model_whose_grid_is_too_short(extended):
@@ -81,7 +82,7 @@ def test_adding_a_model_whose_grid_is_too_short(extended):
 def test_adding_a_metric(extended):
     results, page = extended["ridge"]
     misses = np.abs(np.subtract(results["residuals"]["predicted"], results["residuals"]["observed"]))
-    assert results["selected"]["test"]["bad_miss"] == pytest.approx(np.quantile(misses, 0.9))
+    assert results["selected"]["headline"]["scores"]["bad_miss"] == pytest.approx(np.quantile(misses, 0.9))
     assert "Bad miss chose the model because the study asks for it." in page
 
 

@@ -3,8 +3,10 @@
 from reporter.analysis.evaluation import Evaluation
 from reporter.analysis.results.data import FeatureCount
 from reporter.analysis.results.root import Previous, Results
-from reporter.analysis.sections.amounts.headline import describe_selected
+from reporter.analysis.sections.amounts.entities import entity_errors
+from reporter.analysis.sections.amounts.headline import describe_headline
 from reporter.analysis.sections.amounts.misses import RowLister, describe_worst_fold
+from reporter.analysis.sections.amounts.ranges import UnseenRanges
 from reporter.analysis.sections.amounts.residuals import describe_residuals
 from reporter.analysis.sections.amounts.shared_rows import compare_shared_rows
 from reporter.analysis.sections.amounts.signs import describe_signed_errors
@@ -13,15 +15,19 @@ from reporter.analysis.sections.amounts.transform import compare_scales
 from reporter.analysis.sections.changes import describe_changes
 from reporter.analysis.sections.coefficients import describe_coefficients
 from reporter.analysis.sections.columns import describe_columns
-from reporter.analysis.sections.comparison import compare_models, describe_metrics, describe_models
+from reporter.analysis.sections.comparison import compare_models, describe_metrics, describe_models, describe_selected
+from reporter.analysis.sections.contest import Contest
 from reporter.analysis.sections.data import describe_data, describe_split
 from reporter.analysis.sections.drivers import find_drivers, main_inputs
 from reporter.analysis.sections.feature_checks import check_features, linear_inputs, linear_rank
 from reporter.analysis.sections.reproduction import describe_reproduction
 from reporter.analysis.sections.tuning import alpha_curves, tuning_curves
+from reporter.analysis.sections.without import error_without
 from reporter.features.matrix import Rows
 from reporter.models.selection import Selection
-from reporter.predict.ranges import Ranges
+from reporter.predict.calibration import Calibration
+from reporter.predict.strangers import Strangers
+from reporter.screen.screening import Screening
 from reporter.split.partition import Split
 from reporter.study.resolve import Resolved
 
@@ -32,7 +38,9 @@ def assemble_results(
     split: Split,
     rows: Rows,
     selection: Selection,
-    ranges: Ranges,
+    screening: Screening,
+    calibration: Calibration,
+    strangers: Strangers | None,
     evaluation: Evaluation,
     previous: Previous | None,
     label: str | None,
@@ -44,9 +52,19 @@ def assemble_results(
     test_rows = rows.take(split.test)
     inputs = linear_inputs(selection.search.full_fits)
     rank = linear_rank(selection.search.full_fits)
-    drivers = find_drivers(selection, resolved, threads)
+    drivers = find_drivers(selection, resolved, split, threads)
     lister = RowLister(resolved, main_inputs(drivers, study))
     signed = describe_signed_errors(evaluation, scoring)
+    models = describe_models(selection, evaluation, rank)
+    ranges = UnseenRanges(calibration, evaluation.unseen, rows, split)
+    contest = Contest(validation, evaluation, rows, split)
+    headline = describe_headline(
+        selection=selection,
+        contest=contest,
+        signed=signed,
+        entities=entity_errors(evaluation.headline, split, calibration, strangers),
+        without=error_without(screening.dominance.columns, selection, contest, rows, threads),
+    )
 
     results = Results(
         data=describe_data(resolved),
@@ -56,7 +74,7 @@ def assemble_results(
         features=FeatureCount(count=inputs.width, rank=rank),
         feature_checks=check_features(study, resolved.frame.iloc[split.tuning], validation.rows, inputs, test_rows.X),
         metrics=describe_metrics(validation.task, scoring, test_rows.y),
-        models=describe_models(selection, evaluation, rank),
+        models=models,
         comparison=compare_models(selection, describe_worst_fold(evaluation.cv, validation, lister)),
         alpha_curves=alpha_curves(selection),
         curves=tuning_curves(selection),
@@ -65,7 +83,9 @@ def assemble_results(
         residuals=describe_residuals(evaluation, split, ranges, lister),
         target_transform=compare_scales(selection, evaluation.cv, test_rows, lister),
         drivers=drivers,
-        selected=describe_selected(selection, evaluation, split, ranges, signed),
+        selected=describe_selected(
+            selection, evaluation, models[selection.chosen_name], ranges.describe(evaluation, split), headline
+        ),
         changes=None,
         reproduction=describe_reproduction(
             resolved.disclosure.shared_study(), scoring.primary, selection.entrants, label

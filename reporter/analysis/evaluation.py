@@ -6,7 +6,9 @@ from typing import Literal, Self
 
 import numpy as np
 
+from reporter.analysis.results.selected import Source
 from reporter.features.matrix import Rows
+from reporter.margins import mean_margin
 from reporter.models.fitting import predict_each
 from reporter.models.selection import Selection
 from reporter.models.setting import Recipe
@@ -14,6 +16,9 @@ from reporter.split.partition import Split
 
 # With fewer independent test units than this, the test score is mostly luck.
 FEWEST_TEST_UNITS = 30
+# The folds' fits have fewer rows to learn from, which costs about half this share. So where the test rows' own
+# margin is wider than this, adding the folds' rows brings the figure nearer the truth.
+WIDEST_TEST_MARGIN = 0.08
 # An error below this share of the target's spread is an artefact of floating point.
 ROUNDING = 1e-9
 
@@ -22,7 +27,7 @@ ROUNDING = 1e-9
 class Scored:
     """Rows of the table with one model's predictions for them."""
 
-    source: Literal["train", "cv", "test"]
+    source: Source | Literal["train"]
     positions: np.ndarray
     y: np.ndarray
     predictions: np.ndarray
@@ -46,8 +51,10 @@ class Evaluation:
     train: Scored
     cv: Scored
     test: Scored
+    unseen: Scored
+    """The out-of-fold rows, and after them the test rows."""
     headline: Scored
-    """The test rows, or the folds where those cannot settle the error."""
+    """One of the last three."""
     recipes_on_train: dict[Recipe, Scored]
     recipes_on_test: dict[Recipe, Scored]
     training_y: np.ndarray
@@ -56,11 +63,17 @@ class Evaluation:
     def rounding(self) -> float:
         return ROUNDING * float(self.training_y.std())
 
+    def among_unseen(self, source: str) -> np.ndarray:
+        """A mask of the unseen rows."""
+        is_test = np.arange(len(self.unseen)) >= len(self.cv)
+        return {"cv": ~is_test, "test": is_test}.get(source, np.ones_like(is_test))
+
 
 def evaluate(selection: Selection, rows: Rows, split: Split) -> Evaluation:
     validation, chosen = selection.validation, selection.chosen
     test_rows = rows.take(split.test)
-    recipes = [candidate.recipe for candidate in (*selection.candidates.values(), *selection.untuned.values())]
+    candidates = (chosen, *selection.candidates.values(), *selection.untuned.values())
+    recipes = [candidate.recipe for candidate in candidates]
     on_train = predict_recipes(selection, recipes, validation.rows.X)
     on_test = predict_recipes(selection, recipes, test_rows.X)
     recipes_on_train = {
@@ -74,13 +87,13 @@ def evaluate(selection: Selection, rows: Rows, split: Split) -> Evaluation:
     # since choosing another model now would be choosing by the test rows.
     if split.is_sampled or not np.isfinite(test.predictions).all():
         test = replace(test, predictions=selection.final.ensemble.predict(test_rows.X))
-    test_score = validation.scoring.scores(test.y, test.predictions)[validation.scoring.primary.name]
-    test_settles_it = split.test_units >= FEWEST_TEST_UNITS and test_score is not None
+    unseen = _pooled(cv, test) if len(test) else cv
     return Evaluation(
         train=recipes_on_train[chosen.recipe],
         cv=cv,
         test=test,
-        headline=test if test_settles_it else cv,
+        unseen=unseen,
+        headline=test if _test_rows_stand_alone(selection, split, cv, test) else unseen,
         recipes_on_train=recipes_on_train,
         recipes_on_test=recipes_on_test,
         training_y=rows.y[split.train],
@@ -93,3 +106,28 @@ def predict_recipes(selection: Selection, recipes: Sequence[Recipe], X: np.ndarr
     settings = [setting for setting in selection.search.trials if setting in wanted]
     attempt = predict_each(selection.search.full_fits, X, settings)
     return {recipe: recipe.mix(attempt.predictions, selection.validation.limits) for recipe in recipes}
+
+
+def _pooled(cv: Scored, test: Scored) -> Scored:
+    return Scored(
+        source="pooled",
+        positions=np.concatenate([cv.positions, test.positions]),
+        y=np.concatenate([cv.y, test.y]),
+        predictions=np.concatenate([cv.predictions, test.predictions], axis=-1),
+    )
+
+
+def _test_rows_stand_alone(selection: Selection, split: Split, cv: Scored, test: Scored) -> bool:
+    """Decided by the number of test rows, and never by how they turned out."""
+    scoring, method = selection.validation.scoring, split.plan.settings.method
+    if len(test) < 2 or scoring.scores(test.y, test.predictions)[scoring.primary.name] is None:
+        return False
+    if method == "random":  # which is there to repeat a notebook's figures
+        return True
+    if split.test_units < FEWEST_TEST_UNITS:
+        return False
+    if method == "time" or split.is_sampled:  # the folds then speak of other dates, or of another fit
+        return True
+    misses = selection.validation.task.misses(cv.y, cv.predictions)
+    margin_in_folds = mean_margin(misses, split.clusters(cv.positions)) or 0
+    return bool(margin_in_folds * np.sqrt(len(cv) / len(test)) <= WIDEST_TEST_MARGIN * misses.mean())

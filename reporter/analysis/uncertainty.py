@@ -3,28 +3,27 @@
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
-from scipy.special import stdtrit
 
 from reporter.analysis.results.models import Difference
+from reporter.margins import CONFIDENCE, fold_margin
 from reporter.tasks.metric import Metric
 
-CONFIDENCE = 0.95
 # Resamples: fewer for many rows, where the interval is narrow anyway.
 MOST_RESAMPLES, FEWEST_RESAMPLES, RESAMPLED_ROWS = 1000, 100, 5_000_000
 # A difference below this share of the scores is an artefact of floating point.
 ROUNDING = 1e-9
+# With fewer clusters, some resamples have next to no spread, and dividing by it gives absurd ends.
+FEWEST_CLUSTERS_TO_STUDENTISE = 8
+# No resample knows of the large losses that the sample missed, so the upper end makes room for this many more
+# rows as bad as the worst. With heavy tails, the interval of an RMSE then holds 90% of the time, and not 84%.
+UNSEEN_WORST_ROWS = 2
+_TAILS = [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]
 
 
 def paired_difference(first: np.ndarray, second: np.ndarray, metric: Metric) -> Difference:
-    """Between two models' scores on the same k folds.
-
-    Folds share training rows, so the standard error is widened as Nadeau and Bengio (2003) propose:
-    sd × √(1/k + 1/(k − 1)).
-    """
+    """Between two models' scores on the same folds."""
     gains = first - second if metric.higher_is_better else second - first
-    folds = len(gains)
-    standard_error = gains.std(ddof=1) * np.sqrt(1 / folds + 1 / (folds - 1))
-    margin = float(_t_quantile(folds - 1) * standard_error)
+    margin = fold_margin(gains)
     mean = float(gains.mean())
     rounding = ROUNDING * float(np.abs(first).mean())
     return Difference(
@@ -36,12 +35,19 @@ def paired_difference(first: np.ndarray, second: np.ndarray, metric: Metric) -> 
     )
 
 
+def resampled(statistics: Callable[[np.ndarray], Sequence[float]], clusters: np.ndarray, seed: int) -> np.ndarray:
+    """The statistics of the rows, once for each draw of whole clusters."""
+    sizes = np.bincount(clusters)
+    rows_by_cluster = np.argsort(clusters, kind="stable")
+    samples = (np.repeat(rows_by_cluster, np.repeat(drawn, sizes)) for drawn in _draws(clusters, seed))
+    return np.array([statistics(rows) for rows in samples], dtype=float)
+
+
 def bootstrap(
     statistics: Callable[[np.ndarray], Sequence[float]], clusters: np.ndarray, seed: int
 ) -> list[tuple[float, float]]:
-    """The percentile interval of each statistic of the rows, drawing whole clusters."""
-    values = np.array([statistics(rows) for rows in _resamples(clusters, seed)], dtype=float)
-    lows, highs = np.quantile(values, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2], axis=0)
+    """The percentile interval of each statistic."""
+    lows, highs = np.quantile(resampled(statistics, clusters, seed), _TAILS, axis=0)
     return list(zip(lows.tolist(), highs.tolist(), strict=True))
 
 
@@ -50,29 +56,44 @@ def bootstrap_mean(values: np.ndarray, clusters: np.ndarray, seed: int) -> tuple
     return interval
 
 
-def mean_margin(values: np.ndarray, clusters: np.ndarray) -> float | None:
-    """Half the 95% interval of a mean whose n rows come in G clusters.
+def score_interval(
+    metric: Metric, y: np.ndarray, predictions: np.ndarray, clusters: np.ndarray, seed: int
+) -> tuple[float, float]:
+    if metric.row_losses is None or clusters.max() + 1 < FEWEST_CLUSTERS_TO_STUDENTISE:
+        (interval,) = bootstrap(lambda rows: [float(metric(y[rows], predictions[..., rows]))], clusters, seed)
+        return interval
+    low, high = _studentised_interval(metric.row_losses(y, predictions), clusters, seed)
+    return (low**0.5, high**0.5) if metric.is_root else (low, high)
 
-    With s each cluster's sum of deviations from the mean, the standard error is √(Σs² × G/(G − 1)) / n.
+
+def _studentised_interval(losses: np.ndarray, clusters: np.ndarray, seed: int) -> tuple[float, float]:
+    """The bootstrap-t interval of a mean loss, on the log scale.
+
+    A sample that missed the rare large losses has a low mean and a low spread at once, which fools the percentile
+    interval. This one learns from the resamples how far t = (log mean* − log mean) / standard error* can stray.
     """
-    count = len(np.unique(clusters))
-    if count < 2:
-        return None
-    sums = np.bincount(clusters, weights=values - values.mean())
-    spread = np.sqrt(sums @ sums * count / (count - 1))
-    return float(_t_quantile(count - 1) * spread / len(values))
+    sums, sizes = np.bincount(clusters, losses), np.bincount(clusters)
+
+    def log_mean_and_error(drawn: np.ndarray) -> tuple[float, float]:
+        total = drawn @ sums
+        mean = total / (drawn @ sizes)
+        return np.log(mean), np.sqrt(drawn @ (sums - mean * sizes) ** 2) / total
+
+    with np.errstate(divide="ignore", invalid="ignore"):
+        centre, error = log_mean_and_error(np.ones(len(sizes)))
+        centres, errors = np.array([log_mean_and_error(drawn) for drawn in _draws(clusters, seed)]).T
+        t = (centres - centre) / errors
+    if not np.isfinite(t).any():  # every loss is the same
+        return float(losses.mean()), float(losses.mean())
+    high, low = np.exp(centre - error * np.quantile(t[np.isfinite(t)], _TAILS))
+    high += UNSEEN_WORST_ROWS * losses.max() / len(losses)
+    # A mean lies within its values' range, however wild one resample was.
+    return float(low), float(min(high, losses.max()))
 
 
-def _t_quantile(degrees_of_freedom: int) -> float:
-    return stdtrit(degrees_of_freedom, (1 + CONFIDENCE) / 2)
-
-
-def _resamples(clusters: np.ndarray, seed: int) -> Iterator[np.ndarray]:
+def _draws(clusters: np.ndarray, seed: int) -> Iterator[np.ndarray]:
+    """How often each cluster is drawn."""
     random = np.random.default_rng(seed)
-    sizes = np.bincount(clusters)
-    rows_by_cluster = np.argsort(clusters, kind="stable")
-    resamples = int(np.clip(RESAMPLED_ROWS // len(clusters), FEWEST_RESAMPLES, MOST_RESAMPLES))
-    for _ in range(resamples):
-        drawn = random.integers(len(sizes), size=len(sizes))
-        times_drawn = np.bincount(drawn, minlength=len(sizes))
-        yield np.repeat(rows_by_cluster, np.repeat(times_drawn, sizes))
+    count = clusters.max() + 1
+    for _ in range(int(np.clip(RESAMPLED_ROWS // len(clusters), FEWEST_RESAMPLES, MOST_RESAMPLES))):
+        yield np.bincount(random.integers(count, size=count), minlength=count)

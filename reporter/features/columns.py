@@ -48,6 +48,15 @@ class NumberColumn:
         yield values
 
 
+class BenchmarkColumn:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.features = [Feature(name=name, column=name, kind="number", is_rule=True)]
+
+    def encode(self, frame: pd.DataFrame) -> Iterator[np.ndarray]:
+        yield frame[self.name].to_numpy() if self.name in frame else np.full(len(frame), np.nan)
+
+
 def _map_axis(name: str, column: pd.Series) -> Axis | None:
     words = names.words(name)
     if any(map(names.LATITUDE.fullmatch, words)) and column.abs().max() <= LARGEST_LATITUDE:

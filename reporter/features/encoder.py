@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 import pandas as pd
 
-from reporter.features.columns import DateColumn, LevelColumn, NumberColumn
+from reporter.features.columns import BenchmarkColumn, DateColumn, LevelColumn, NumberColumn
 from reporter.features.matrix import Feature
 from reporter.features.text import TextColumn, holds_phrases
 from reporter.screen.suspects import Suspect
@@ -28,6 +28,8 @@ class Encoder:
         self._columns: list[ColumnEncoder] = []
         for name in study.with_role(*FEATURE_ROLES):
             self._columns += _encoders_for(name, study.columns[name], frame[name], spellings[name])
+        if study.benchmark:
+            self._columns.append(BenchmarkColumn(study.benchmark))
         self.features = tuple(feature for column in self._columns for feature in column.features)
 
     def encode(self, frame: pd.DataFrame) -> np.ndarray:

@@ -24,6 +24,8 @@ class Feature:
     extra: bool = False
     """Left out of plain ridge, whose coefficients the report lists."""
     axis: Axis | None = None
+    is_rule: bool = False
+    """An estimate to compare with, and no model's input. Such features come last."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,21 @@ class Rows:
 
     def take(self, positions: np.ndarray) -> "Rows":
         return Rows(self.X[positions], self.y[positions], self.features)
+
+    def only(self, places: slice) -> "Rows":
+        return Rows(self.X[:, places], self.y, self.features[places])
+
+    def without(self, columns: Sequence[str]) -> "Rows":
+        kept = [place for place, feature in enumerate(self.features) if feature.column not in columns]
+        return Rows(self.X[:, kept], self.y, tuple(self.features[place] for place in kept))
+
+    @property
+    def input_places(self) -> slice:
+        return slice(sum(not feature.is_rule for feature in self.features))
+
+    @property
+    def rule_places(self) -> slice:
+        return slice(self.input_places.stop, None)
 
 
 class Preprocessor(Protocol):

@@ -5,6 +5,7 @@ from reporter.features.trees import PlainTreeInputs, TreeInputs
 from reporter.models import grids
 from reporter.models.entry import ModelEntry, Parameters, SettingWords, Term, TunedParameter
 from reporter.models.paths.boosting import BoostingPath
+from reporter.models.paths.given import GivenEstimate, GivenPath
 from reporter.models.paths.kernel import KernelPath
 from reporter.models.paths.mean import MeanPath
 from reporter.models.paths.ridge import RidgePath
@@ -51,6 +52,13 @@ CATALOGUE = [
         name="dummy",
         label="Guess the mean",
         learner=Learner(inputs=LinearInputs, path=MeanPath, textbook=True),
+        scales="raw",
+        is_simple_rule=True,
+    ),
+    ModelEntry(
+        name="benchmark",
+        label="The study's benchmark",
+        learner=Learner(inputs=GivenEstimate, path=GivenPath, textbook=True, reads_the_benchmark=True),
         scales="raw",
         is_simple_rule=True,
     ),

@@ -22,6 +22,7 @@ class Problem:
     rows: int
     features: int
     is_sampled: bool
+    has_benchmark: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

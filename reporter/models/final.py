@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from reporter.features.matrix import Rows
+from reporter.models.bias import log_bias_factor
 from reporter.models.blend import blend_weights
 from reporter.models.fitting import Ensemble, fit_settings, predict_each, refuse_failures
-from reporter.models.setting import Recipe, Setting
+from reporter.models.setting import Ingredient, Recipe, Setting
 from reporter.split.partition import Split
 from reporter.tasks.metric import Metric
 from reporter.tasks.task import Task
@@ -17,9 +18,11 @@ from reporter.tasks.task import Task
 @dataclass(frozen=True)
 class FinalModel:
     ensemble: Ensemble
-    unseen_y: np.ndarray
+    unseen: np.ndarray
+    """The positions of training rows that show how large its errors are: those out of fold, or the reserve."""
     unseen_predictions: np.ndarray
-    """For training rows that were not fitted: out of fold, or the reserve. They show how large its errors are."""
+    is_refitted: bool = False
+    """Whether it was fitted on more rows than the sample on which it was compared."""
 
 
 def fit_full_size(
@@ -33,11 +36,17 @@ def fit_full_size(
     attempt = predict_each(fits, reserve.X, settings)
     refuse_failures(attempt.failures)
 
-    def loss(setting: Setting) -> float:
-        return float(metric.loss(metric(reserve.y, attempt.predictions[setting])))
+    def corrected(setting: Setting) -> Ingredient:
+        return Ingredient(setting, factor=log_bias_factor(setting, metric, reserve.y, attempt.predictions[setting]))
 
-    best = [min(curve, key=loss) for curve in curves]
-    stacked = np.array([attempt.predictions[setting] for setting in best])
+    def predictions(ingredient: Ingredient) -> np.ndarray:
+        return ingredient.factor * attempt.predictions[ingredient.setting]
+
+    def loss(ingredient: Ingredient) -> float:
+        return float(metric.loss(metric(reserve.y, predictions(ingredient))))
+
+    best = [min(map(corrected, curve), key=loss) for curve in curves]
+    stacked = np.array([predictions(ingredient) for ingredient in best])
     weights = blend_weights(stacked, reserve.y, folds=[slice(None)], metric=metric)
     ensemble = Ensemble(Recipe.weighted(best, weights), fits)
-    return FinalModel(ensemble, unseen_y=reserve.y, unseen_predictions=ensemble.predict(reserve.X))
+    return FinalModel(ensemble, split.reserve, unseen_predictions=ensemble.predict(reserve.X), is_refitted=True)

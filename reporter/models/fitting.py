@@ -36,6 +36,8 @@ class Fit:
         self.settings = frozenset(settings)
         self.prediction_shape = task.prediction_shape
         self.limits = task.limits(rows.y)
+        self.places = rows.rule_places if settings[0].learner.reads_the_benchmark else rows.input_places
+        rows = rows.only(self.places)
         self.preprocessor = settings[0].learner.inputs(rows)
         self.scales = {name: task.fit_scale(name, rows.y) for name in {setting.scale for setting in settings}}
         self.paths: dict[Setting, FittedPath] = {}
@@ -55,7 +57,7 @@ class Fit:
         failures = {setting: self.failures[setting] for setting in settings if setting in self.failures}
         groups = _by_path(setting for setting in settings if setting in self.paths)
         for rows in blocks(len(X), self.preprocessor.width):
-            matrix = self.preprocessor.transform(X[rows])
+            matrix = self.preprocessor.transform(X[rows, self.places])
             for sharing in groups:
                 try:
                     standardised = self.paths[sharing[0]].predict(matrix, sharing)

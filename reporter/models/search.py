@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reporter.models.bias import log_bias_factor
 from reporter.models.fitting import Fit, by_inputs
-from reporter.models.setting import Setting
+from reporter.models.setting import Recipe, Setting
 from reporter.models.validation import FoldScores, Validation, join_folds
 from reporter.split.folds import Fold
 from reporter.workers import Workers
@@ -22,7 +23,9 @@ class Trial:
     """How one setting did."""
 
     predictions: np.ndarray
-    """Out of fold."""
+    """Out of fold, as the learner gave them."""
+    recipe: Recipe
+    """The setting as it is compared."""
     cv: FoldScores
     train: FoldScores
 
@@ -87,6 +90,17 @@ class Search:
         """Of settings that were tried. A tie goes to the earlier one."""
         return min(settings, key=lambda setting: self.loss(setting, metric_name))
 
+    def factor(self, setting: Setting) -> float:
+        """That undoes the bias of a tried setting's log."""
+        validation = self.validation
+        return log_bias_factor(setting, validation.scoring.primary, validation.y, self.trials[setting].predictions)
+
+    def _recipe(self, setting: Setting, predictions: np.ndarray) -> Recipe:
+        if setting.learner.textbook:
+            return Recipe.single(setting)
+        validation = self.validation
+        return Recipe.single(setting, log_bias_factor(setting, validation.scoring.primary, validation.y, predictions))
+
     def _jobs_for(self, settings: list[Setting]) -> list[_Job]:
         numbers = range(len(self.validation.folds))
         on_folds = [_Job(settings, fold=number, keeps_fit=number in self.fold_fits) for number in numbers]
@@ -100,11 +114,17 @@ class Search:
 
     def _record(self, settings: list[Setting], folds: list[_FoldResult]) -> None:
         predictions = np.concatenate([fold.predictions for fold in folds], axis=-1)
-        cv = self.validation.fold_scores(np.nan_to_num(predictions))
+        recipes = [self._recipe(setting, own) for setting, own in zip(settings, predictions, strict=True)]
+        by_setting = dict(zip(settings, np.nan_to_num(predictions), strict=True))
+        cv = self.validation.fold_scores(
+            np.array([recipe.mix(by_setting, self.validation.limits) for recipe in recipes])
+        )
         train = join_folds([fold.train_scores for fold in folds])
         for place, setting in enumerate(settings):
             if setting not in self.failures:
-                self.trials[setting] = Trial(predictions[place], cv=_at(cv, place), train=_at(train, place))
+                self.trials[setting] = Trial(
+                    predictions[place], recipes[place], cv=_at(cv, place), train=_at(train, place)
+                )
 
 
 def _do(validation: Validation, job: _Job) -> _Done:

@@ -3,19 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from reporter.features.matrix import Rows
 from reporter.grouping import grouped
-from reporter.models.blend import blend_weights
+from reporter.models.candidates import Candidate, blend, ready_for_use, single
 from reporter.models.catalogue import BLEND
+from reporter.models.choice import choose
 from reporter.models.entrants import Entrants, enter_models
 from reporter.models.entry import ModelEntry, Problem
 from reporter.models.final import FinalModel, fit_full_size
 from reporter.models.fitting import Ensemble
 from reporter.models.search import Search
 from reporter.models.setting import Recipe, Setting
-from reporter.models.validation import FoldScores, Validation
+from reporter.models.validation import Validation
 from reporter.split.partition import Split
 from reporter.study.schema import ModelSettings
 from reporter.tasks.scoring import Scoring
@@ -24,23 +23,6 @@ from reporter.workers import Workers
 
 # Of a large grid, only the best few fits are offered to the blend; of a sampled table's, only the best.
 BLENDED_FITS, BLENDED_FITS_OF_A_SAMPLE = 3, 1
-
-
-@dataclass(frozen=True)
-class Candidate:
-    """A model at one setting, or the blend."""
-
-    recipe: Recipe
-    predictions: np.ndarray
-    """Out of fold."""
-    cv: FoldScores
-    loss: float
-
-    @property
-    def setting(self) -> Setting:
-        """Of a candidate that is no blend."""
-        (setting,) = self.recipe.settings
-        return setting
 
 
 @dataclass(frozen=True)
@@ -53,15 +35,13 @@ class Selection:
     failed: dict[str, str]
     skipped: dict[str, str]
     chosen_name: str
+    chosen: Candidate
+    """As it will be used: a textbook model is now kept within the limits and rid of a log's bias, like the others."""
     final: FinalModel
 
     @property
     def validation(self) -> Validation:
         return self.search.validation
-
-    @property
-    def chosen(self) -> Candidate:
-        return self.candidates[self.chosen_name]
 
     @property
     def chose_simple_rule(self) -> bool:
@@ -80,7 +60,11 @@ def select(
 ) -> Selection:
     scales = task.scale_choices(rows.y[split.train])
     problem = Problem(
-        settings=settings, rows=len(split.tuning), features=len(rows.features), is_sampled=split.is_sampled
+        settings=settings,
+        rows=len(split.tuning),
+        features=len(rows.features[rows.input_places]),
+        is_sampled=split.is_sampled,
+        has_benchmark=bool(rows.features[rows.rule_places]),
     )
     entrants = enter_models(task, problem, scales, own_models)
 
@@ -89,35 +73,37 @@ def select(
     untuned = _untuned_settings(entrants)
     _tune(search, entrants, also=list(untuned.values()))
     tried = {name: search.tried(grid) for name, grid in entrants.grids.items()}
-    candidates = {name: _single(search, search.best(grid)) for name, grid in tried.items() if grid}
+    candidates = {name: single(search, search.best(grid)) for name, grid in tried.items() if grid}
 
     eligible = _eligible(candidates, scales.required)
     leader = min(eligible, key=lambda name: candidates[name].loss)
     pool = _blend_pool(search, entrants, eligible, leader, problem)
     skipped = dict(entrants.skipped)
     if entrants.wants_blend and len(pool) > 1:
-        candidates[BLEND] = _blend(search, pool)
+        candidates[BLEND] = blend(search, pool)
     elif entrants.wants_blend:
         skipped[BLEND] = "nothing_to_blend"
     blend_wins = BLEND in candidates and _beats(candidates[BLEND], candidates[leader], split.is_sampled)
-    chosen_name = BLEND if blend_wins else leader
-    chosen = candidates[chosen_name]
+    contenders = {name: candidates[name] for name in (*eligible, *([BLEND] if blend_wins else []))}
+    chosen_name = choose(contenders, BLEND if blend_wins else leader, entrants.entries, search.validation, settings)
+    chosen = ready_for_use(search, candidates[chosen_name])
 
     if split.is_sampled:
         workers.progress(f"Fitting on {len(split.train):,} training rows")
-        curves = _full_size_curves(search, entrants, chosen.recipe, spares=pool if blend_wins else [])
+        curves = _full_size_curves(search, entrants, chosen.recipe, spares=pool if chosen_name == BLEND else [])
         final = fit_full_size(task, scoring.primary, rows, split, curves, workers.threads)
     else:
         ensemble = Ensemble(chosen.recipe, search.full_fits)
-        final = FinalModel(ensemble, unseen_y=search.validation.y, unseen_predictions=chosen.predictions)
+        final = FinalModel(ensemble, split.tuning[search.validation.positions], unseen_predictions=chosen.predictions)
     return Selection(
         entrants=entrants,
         search=search,
         candidates=candidates,
-        untuned={name: _single(search, setting) for name, setting in untuned.items() if setting in search.trials},
+        untuned={name: single(search, setting) for name, setting in untuned.items() if setting in search.trials},
         failed={name: search.failures[entrants.grids[name][0]] for name, grid in tried.items() if not grid},
         skipped=skipped,
         chosen_name=chosen_name,
+        chosen=chosen,
         final=final,
     )
 
@@ -146,18 +132,6 @@ def _first_fit(grid: list[Setting], entrants: Entrants) -> list[Setting]:
     return [setting for setting in grid if entrants.fit_key(setting).parameters == fixed]
 
 
-def _candidate(search: Search, recipe: Recipe) -> Candidate:
-    validation = search.validation
-    members = {setting: search.trials[setting].predictions for setting in recipe.settings}
-    predictions = recipe.mix(members, validation.limits)
-    cv = validation.fold_scores(predictions)
-    return Candidate(recipe=recipe, predictions=predictions, cv=cv, loss=validation.loss(cv))
-
-
-def _single(search: Search, setting: Setting) -> Candidate:
-    return _candidate(search, Recipe.single(setting))
-
-
 def _eligible(candidates: dict[str, Candidate], required: ScaleName | None) -> list[str]:
     """A study that insists on a scale keeps the models on other scales for comparison only."""
     on_required_scale = [name for name, candidate in candidates.items() if candidate.setting.scale == required]
@@ -182,16 +156,9 @@ def _blend_pool(
     return pool
 
 
-def _blend(search: Search, pool: list[Setting]) -> Candidate:
-    validation = search.validation
-    stacked = np.array([search.trials[setting].predictions for setting in pool])
-    weights = blend_weights(stacked, validation.y, validation.slices, validation.scoring.primary)
-    return _candidate(search, Recipe.weighted(pool, weights))
-
-
-def _beats(blend: Candidate, leader: Candidate, is_sampled: bool) -> bool:
+def _beats(blended: Candidate, leader: Candidate, is_sampled: bool) -> bool:
     # A blend that only ties on a sample is still taken, since it may need its other members at full size.
-    return blend.loss <= leader.loss if is_sampled else blend.loss < leader.loss
+    return blended.loss <= leader.loss if is_sampled else blended.loss < leader.loss
 
 
 def _full_size_curves(search: Search, entrants: Entrants, recipe: Recipe, spares: list[Setting]) -> list[list[Setting]]:

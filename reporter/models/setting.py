@@ -30,7 +30,9 @@ class Learner:
     estimator: BaseEstimator | None = None
     """What an `EstimatorPath` fits."""
     textbook: bool = False
-    """Equals its scikit-learn namesake, so its estimates are not kept within the target's limits."""
+    """Equals its scikit-learn namesake, so its estimates are left as they are unless it is chosen."""
+    reads_the_benchmark: bool = False
+    """Whether it gets the study's benchmark column in place of the inputs."""
 
 
 @dataclass(frozen=True)
@@ -48,27 +50,34 @@ class Setting:
 
 
 @dataclass(frozen=True)
+class Ingredient:
+    setting: Setting
+    weight: float = 1.0
+    factor: float = 1.0
+    """What its estimates are multiplied by, to undo the bias of a log."""
+
+
+@dataclass(frozen=True)
 class Recipe:
-    """Settings with the weights by which their predictions are averaged."""
+    """A weighted average of settings' predictions."""
 
-    settings: tuple[Setting, ...]
-    weights: tuple[float, ...]
-
-    @classmethod
-    def single(cls, setting: Setting) -> Self:
-        return cls((setting,), (1.0,))
+    ingredients: tuple[Ingredient, ...]
+    keeps_limits: bool = True
 
     @classmethod
-    def weighted(cls, settings: Sequence[Setting], weights: np.ndarray) -> Self:
-        """Without the settings that have no weight."""
-        kept = np.flatnonzero(weights).tolist()
-        return cls(tuple(settings[place] for place in kept), tuple(weights[kept].tolist()))
+    def single(cls, setting: Setting, factor: float = 1.0) -> Self:
+        return cls((Ingredient(setting, factor=factor),), keeps_limits=not setting.learner.textbook)
+
+    @classmethod
+    def weighted(cls, ingredients: Sequence[Ingredient], weights: np.ndarray) -> Self:
+        """Without the ingredients that have no weight."""
+        pairs = zip(ingredients, weights.tolist(), strict=True)
+        return cls(tuple(replace(ingredient, weight=weight) for ingredient, weight in pairs if weight))
 
     @property
-    def members(self) -> list[tuple[Setting, float]]:
-        return list(zip(self.settings, self.weights, strict=True))
+    def settings(self) -> tuple[Setting, ...]:
+        return tuple(ingredient.setting for ingredient in self.ingredients)
 
     def mix(self, predictions: Mapping[Setting, np.ndarray], limits: Limits) -> np.ndarray:
-        mixed = np.sum([weight * predictions[setting] for setting, weight in self.members], axis=0)
-        # A single setting has kept to the limits already, unless it is a textbook model that must not.
-        return limits.clip(mixed) if len(self.settings) > 1 else mixed
+        mixed = np.sum([one.weight * one.factor * predictions[one.setting] for one in self.ingredients], axis=0)
+        return limits.clip(mixed) if self.keeps_limits else mixed

@@ -1,6 +1,7 @@
 """The chosen model as a scikit-learn estimator that takes raw rows."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -16,9 +17,10 @@ from reporter.features.encoder import Encoder
 from reporter.features.matrix import Rows
 from reporter.models.fitting import fit_recipe
 from reporter.models.setting import Recipe
+from reporter.predict.calibration import Calibration
 from reporter.predict.flags import Span, far_outside, flag_rows
-from reporter.predict.new_rows import NewRows, TypedRows, needed_columns, read_new_rows, type_rows
-from reporter.predict.ranges import Ranges
+from reporter.predict.new_rows import NewRows, TypedRows, lacking_error, needed_columns, read_new_rows, type_rows
+from reporter.predict.past import Past
 from reporter.study.resolve import without_codes
 from reporter.study.schema import Study
 from reporter.table.convert import convert
@@ -29,8 +31,8 @@ from reporter.tasks.task import Task
 class ReportModel(RegressorMixin, BaseEstimator):
     """Reads and prepares rows as the report did, then applies its chosen model.
 
-    `fit` learns the levels, the preprocessing and the model anew. The decisions, the tuned settings and the widths
-    of the ranges are parameters, and stay.
+    `fit` learns the levels, the preprocessing, the model and each entity's past anew. The decisions, the tuned
+    settings and the widths of the ranges are parameters, and stay.
     """
 
     def __init__(
@@ -40,7 +42,7 @@ class ReportModel(RegressorMixin, BaseEstimator):
         spellings: Mapping[str, Spelling],
         task: Task,
         recipe: Recipe,
-        ranges: Ranges,
+        calibration: Calibration,
         main_inputs: Sequence[str] = (),
         n_jobs: int = 1,
     ) -> None:
@@ -48,12 +50,12 @@ class ReportModel(RegressorMixin, BaseEstimator):
         self.spellings = spellings
         self.task = task
         self.recipe = recipe
-        self.ranges = ranges
+        self.calibration = calibration
         self.main_inputs = main_inputs
         self.n_jobs = n_jobs
 
     def __repr__(self, N_CHAR_MAX: int = 700) -> str:
-        members = " + ".join(f"{weight:g} × {setting.model}" for setting, weight in self.recipe.members)
+        members = " + ".join(f"{one.weight:g} × {one.setting.model}" for one in self.recipe.ingredients)
         return f"ReportModel({self.study.target.name!r} = {members})"
 
     def fit(self, X: pd.DataFrame, y: ArrayLike) -> Self:
@@ -67,7 +69,7 @@ class ReportModel(RegressorMixin, BaseEstimator):
 
     def fit_typed(self, frame: pd.DataFrame, y: np.ndarray) -> Self:
         """Fits on rows that have been read already, and on their encoded targets."""
-        needed = set(needed_columns(self.study))
+        needed = {*needed_columns(self.study), *self._used_benchmark()}
         self.feature_names_in_ = np.array([name for name in self.study.columns if name in needed], dtype=object)
         self.n_features_in_ = len(self.feature_names_in_)
         measured = self.study.with_role("numeric", "date")
@@ -77,15 +79,21 @@ class ReportModel(RegressorMixin, BaseEstimator):
         rows = Rows(self.encoder_.encode(frame), y, self.encoder_.features)
         with threadpool_limits(1, user_api="blas"):
             self.ensemble_ = fit_recipe(self.task, rows, self.recipe, self.n_jobs)
+            self.past_ = Past(frame, self.study.split.entity_columns)
+            if self.calibration.memory:
+                self.past_.learn(self.calibration.memory, frame, self.task, rows, self.recipe, self.n_jobs)
         return self
 
     def predict(self, X: pd.DataFrame | str | Path) -> np.ndarray:
-        return self._predict_typed(self._typed(self._read(X)).frame)
+        frame = self._typed(self._read(X)).frame
+        return self._predict_typed(frame, self.encoder_.encode(frame))
 
     def predict_ranges(self, X: pd.DataFrame | str | Path | NewRows) -> pd.DataFrame:
         """Each row's `prediction`, its 90% range from `lower` to `upper`, and a `flag` if the row is unfamiliar."""
         typed = self._typed(X if isinstance(X, NewRows) else self._read(X))
-        columns = self.task.prediction_columns(self._predict_typed(typed.frame), self.ranges)
+        encoded = self.encoder_.encode(typed.frame)
+        ranges = partial(self.calibration.ends, self.encoder_.features, encoded, self.past_.knows(typed.frame))
+        columns = self.task.prediction_columns(self._predict_typed(typed.frame, encoded), ranges)
         index = X.index if isinstance(X, pd.DataFrame) else typed.frame.index
         return pd.DataFrame({**columns, "flag": self._flags(typed)}, index=index)
 
@@ -96,6 +104,8 @@ class ReportModel(RegressorMixin, BaseEstimator):
 
     def _typed(self, rows: NewRows) -> TypedRows:
         check_is_fitted(self)
+        if lacking := [name for name in self._used_benchmark() if name not in rows.cells]:
+            raise lacking_error(lacking, spare=[])
         return type_rows(rows, self.study, self.spellings)
 
     def _encoded_targets(self, y: ArrayLike) -> np.ndarray:
@@ -103,9 +113,14 @@ class ReportModel(RegressorMixin, BaseEstimator):
         typed, _ = convert(pd.Series(np.ravel(y)), self.spellings[target.name])
         return self.task.encode(without_codes(typed, target.missing_codes))
 
-    def _predict_typed(self, frame: pd.DataFrame) -> np.ndarray:
+    def _used_benchmark(self) -> list[str]:
+        """Its column, if no model beat it."""
+        is_used = any(setting.learner.reads_the_benchmark for setting in self.recipe.settings)
+        return self.study.with_role("benchmark") if is_used else []
+
+    def _predict_typed(self, frame: pd.DataFrame, encoded: np.ndarray) -> np.ndarray:
         with threadpool_limits(1, user_api="blas"):
-            return self.ensemble_.predict(self.encoder_.encode(frame))
+            return self.past_.applied(frame, self.ensemble_.predict(encoded))
 
     def _flags(self, typed: TypedRows) -> list[str]:
         frame = typed.frame

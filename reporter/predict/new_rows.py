@@ -60,12 +60,18 @@ def needed_columns(study: Study) -> list[str]:
     return list(dict.fromkeys([*used, *filter(None, amounts)]))
 
 
+def helpful_columns(study: Study) -> list[str]:
+    """Those that are read if the rows have them: what tells a known entity, and the benchmark."""
+    helpful = [*study.split.entity_columns, *study.with_role("benchmark")]
+    return [name for name in helpful if name not in needed_columns(study)]
+
+
 def read_new_rows(source: Path | pd.DataFrame, study: Study, spellings: Mapping[str, Spelling]) -> NewRows:
     """A column that the model needs must be there."""
     grid = _read_frame(source) if isinstance(source, pd.DataFrame) else _read_file(source, study, spellings)
     found = _find_columns(grid, spellings)
     if lacking := [name for name in needed_columns(study) if name not in found]:
-        raise _lacking_error(lacking, spare=[name for name in grid.cells.columns if name not in found.values()])
+        raise lacking_error(lacking, spare=[name for name in grid.cells.columns if name not in found.values()])
     cells = pd.DataFrame({name: grid.cells[own_name] for name, own_name in found.items()}, copy=False)
     if swapped := half_converted_columns(cells[needed_columns(study)]):
         raise InputError(
@@ -76,7 +82,7 @@ def read_new_rows(source: Path | pd.DataFrame, study: Study, spellings: Mapping[
 
 
 def type_rows(rows: NewRows, study: Study, spellings: Mapping[str, Spelling]) -> TypedRows:
-    needed = needed_columns(study)
+    needed = [*needed_columns(study), *(name for name in helpful_columns(study) if name in rows.cells)]
     cells = with_plain_numbers_typed(rows.cells[needed], spellings)
     texts = {name: Cells(cells[name]) for name in needed if cells[name].dtype.kind not in "iufM"}
     settled = _settle_doubts(texts, rows.delimiter, study, spellings)
@@ -172,7 +178,7 @@ def _settle_doubts(
     return settled
 
 
-def _lacking_error(lacking: list[str], spare: list[str]) -> InputError:
+def lacking_error(lacking: list[str], spare: list[str]) -> InputError:
     hint = f" {suggest(lacking[0], spare)}" if spare else ""
     return InputError(
         f"The rows to predict lack {quoted(lacking)}, which the model uses. Add or rename a column.{hint}"

@@ -1,6 +1,6 @@
 """Prediction ranges: conformal, from errors on rows that were not fitted, and wider where those errors are larger.
 
-A range runs from p + low × width(p) to p + high × width(p), around the prediction p.
+A range runs from p + low × width to p + high × width, around the prediction p. The width depends on p and the inputs.
 """
 
 import math
@@ -8,6 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reporter.features.matrix import Feature, Rows
+from reporter.predict.noise import Noise, find_noise
 from reporter.tasks.task import Limits
 
 LEVEL = 0.9
@@ -37,27 +39,37 @@ class ErrorSize:
 @dataclass(frozen=True)
 class Ranges:
     size: ErrorSize
+    noise: tuple[Noise, ...]
     low: float
     high: float
     limits: Limits
 
-    def __call__(self, predictions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def __call__(
+        self, features: tuple[Feature, ...], X: np.ndarray, predictions: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
         """The lower and the upper ends. A range holds its own estimate, even one beyond the limits."""
-        width = self.size.at(predictions)
+        width = self.size.at(predictions) * _factors(self.noise, features, X)
         lower = np.maximum(predictions + self.low * width, self.limits.low)
         upper = np.minimum(predictions + self.high * width, self.limits.high)
         return np.minimum(lower, predictions), np.maximum(upper, predictions)
 
 
-def fit_ranges(y: np.ndarray, predictions: np.ndarray, limits: Limits) -> Ranges:
-    errors = y - predictions
-    size = _error_size(np.abs(errors), predictions)
-    in_widths = np.sort(errors / size.at(predictions))
+def fit_ranges(rows: Rows, predictions: np.ndarray, limits: Limits, rows_per_unit: float) -> Ranges:
+    errors = rows.y - predictions
+    misses = np.abs(errors)
+    noise = find_noise(rows, misses / _error_size(misses, predictions).at(predictions), rows_per_unit)
+    factors = _factors(noise, rows.features, rows.X)
+    size = _error_size(misses / factors, predictions)
+    in_widths = np.sort(errors / factors / size.at(predictions))
     # Each tail gets half of the misses, by the finite-sample rule of split conformal prediction.
-    rank = max(math.floor((len(y) + 1) * (1 - LEVEL) / 2 + ROUNDING), 1)
+    rank = max(math.floor((len(errors) + 1) * (1 - LEVEL) / 2 + ROUNDING), 1)
     low = min(float(in_widths[rank - 1]), 0)
     high = max(float(in_widths[-rank]), 0)
-    return Ranges(size=size, low=low, high=high, limits=limits)
+    return Ranges(size=size, noise=noise, low=low, high=high, limits=limits)
+
+
+def _factors(noise: tuple[Noise, ...], features: tuple[Feature, ...], X: np.ndarray) -> np.ndarray:
+    return np.prod([np.ones(len(X)), *(one.at(features, X) for one in noise)], axis=0)
 
 
 def _error_size(misses: np.ndarray, predictions: np.ndarray) -> ErrorSize:

@@ -13,6 +13,7 @@ from reporter.analysis.results.part import Cell
 from reporter.analysis.results.root import Results
 from reporter.models.entry import Parameters
 from reporter.render import formats
+from reporter.render.formulas import formula
 
 # An error this small beside the target's range is shown as zero.
 ROUNDING = 1e-10
@@ -127,6 +128,7 @@ _ALL: list[Callable[..., Any]] = [
     cell,
     density,
     error,
+    formula,
     metric_label,
     score,
     separator,

@@ -1,10 +1,11 @@
-"""Which pairs and triples of columns are worth testing for a formula, judged from their correlations alone."""
+"""Which sets of columns are worth testing for a formula, judged from their correlations."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from reporter.correlation import correlations
+from reporter.screen.formulas import fit_line
 
 SETS_PER_SIZE = 6
 PAIRS_PER_FIRST_COLUMN = 2
@@ -13,6 +14,13 @@ FULL_SEARCH_COLUMNS = 120
 FEWEST_FIRST_COLUMNS = 10
 # Below this determinant, two columns are one.
 COLLINEAR = 1e-9
+MOST_PARTS, FEWEST_ROWS_PER_PART = 60, 4
+# A long sum is looked at again, without its worst rows, if it leaves less than this share of the variation.
+LONG_SUM_GATE = 0.3
+# A part must have this squared t statistic, which among hundreds of idle columns none reaches.
+NEEDED_PART = 25
+# What floating point leaves unexplained of an exact sum.
+NOTHING_LEFT = 1e-13
 
 
 def promising_sets(X: np.ndarray, y: np.ndarray) -> Iterator[list[int]]:
@@ -33,6 +41,48 @@ def promising_sets(X: np.ndarray, y: np.ndarray) -> Iterator[list[int]]:
             triples[tuple(sorted((int(first), *pair)))] = remainder
     for triple in sorted(triples, key=lambda triple: triples[triple])[:SETS_PER_SIZE]:
         yield list(triple)
+
+
+def promising_long_sum(X: np.ndarray, y: np.ndarray) -> list[int]:
+    """The columns that a close linear fit of `y` needs, if there is one. `X` has no gaps."""
+    places, unexplained = _added_one_by_one(X, y)
+    if unexplained > LONG_SUM_GATE:
+        return []
+    trusted = fit_line(X[:, places], y).trusted
+    places, _ = _added_one_by_one(X[trusted], y[trusted])
+    return sorted(_without_idle_columns(X[trusted], y[trusted], places))
+
+
+def _added_one_by_one(X: np.ndarray, y: np.ndarray) -> tuple[list[int], float]:
+    """Each time the column that explains most of what is left; and the share that is left in the end."""
+    together = np.column_stack([X, y])
+    left = correlations(together, together)
+    places = []
+    for _ in range(min(MOST_PARTS, len(y) // FEWEST_ROWS_PER_PART)):
+        variance = np.diag(left)[:-1]
+        explained = left[-1, :-1] ** 2 / np.where(variance > COLLINEAR, variance, np.inf)
+        best = int(explained.argmax())
+        if explained[best] <= NOTHING_LEFT:
+            break
+        places.append(best)
+        left = left - np.outer(left[best], left[best]) / left[best, best]
+    return places, float(left[-1, -1]) if places else 1.0
+
+
+def _without_idle_columns(X: np.ndarray, y: np.ndarray, places: list[int]) -> list[int]:
+    """With C the inverse of the columns' correlations and β their weights, t² = β² / (diag(C) × variance of β)."""
+    together = np.column_stack([X[:, places], y])
+    matrix = correlations(together, together)
+    kept = list(range(len(places)))
+    while kept:
+        inverse = np.linalg.pinv(matrix[np.ix_(kept, kept)], hermitian=True)
+        weights = inverse @ matrix[kept, -1]
+        unexplained = max(1 - weights @ matrix[kept, -1], NOTHING_LEFT)
+        t_squared = weights**2 / np.diag(inverse) / unexplained * (len(y) - len(kept) - 1)
+        if t_squared.min() >= NEEDED_PART:
+            break
+        del kept[t_squared.argmin()]
+    return [places[place] for place in kept]
 
 
 def _unexplained_by_pairs(covariance: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Hashes that identify rows by their content, so that a row keeps its side when the table is sorted or grows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,10 +44,18 @@ def hash_rows(frame: pd.DataFrame, study: Study) -> RowHashes:
     return RowHashes(
         inputs=inputs,
         identifiers=identifiers,
-        entities=hash_or_inputs(study.split.group) if study.split.group else None,
+        entities=_entities_or_inputs(frame, study.split.entity_columns, inputs),
         keys=_made_distinct(inputs if identifiers is None else identifiers),
         twins_are_natural=bool(twin_chance * len(frame) > NATURAL_TWINS),
     )
+
+
+def hash_entities(frame: pd.DataFrame, columns: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's entity, and a mask of the rows that name one."""
+    hashes = _hash_column(frame[columns[0]])
+    for name in columns[1:]:
+        hashes = scrambled(hashes) + _hash_column(frame[name])
+    return hashes, frame[list(columns)].notna().any(axis=1).to_numpy()
 
 
 def row_identifier(study: Study) -> str | None:
@@ -61,6 +70,13 @@ def scrambled(values: np.ndarray) -> np.ndarray:
 def shuffled(hashes: np.ndarray, seed: int) -> np.ndarray:
     """Other hashes, whose order depends on the seed. Equal ones stay equal."""
     return scrambled(hashes ^ scrambled(np.array([seed], dtype=np.uint64)))
+
+
+def _entities_or_inputs(frame: pd.DataFrame, columns: Sequence[str], inputs: np.ndarray) -> np.ndarray | None:
+    if not columns:
+        return None
+    entities, is_named = hash_entities(frame, columns)
+    return np.where(is_named, entities, inputs)
 
 
 def _hash_column(column: pd.Series) -> np.ndarray:

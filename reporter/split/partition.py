@@ -51,6 +51,8 @@ class Split:
     """Per row of the table, a number shared by the rows that stay together: an entity, a date, or copies."""
     keys: np.ndarray
     """Per row of the table, a hash by which a later version can find it."""
+    entities: np.ndarray | None
+    """Per row of the table, a hash of its entity."""
     overlap: Overlap
 
     @property
@@ -63,7 +65,25 @@ class Split:
 
     @cached_property
     def test_units(self) -> int:
-        return len(pd.unique(self.units[self.test]))
+        return self.units_among(self.test)
+
+    @property
+    def folds_in_the_table(self) -> list[Fold]:
+        return [Fold(self.tuning[fold.train], self.tuning[fold.validation]) for fold in self.folds]
+
+    @cached_property
+    def is_of_a_known_entity(self) -> np.ndarray:
+        """Per row of the table, whether the fit that estimates it has seen its entity."""
+        is_known = np.zeros(len(self.units), dtype=bool)
+        if self.entities is None:
+            return is_known
+        fitted = self.train[: len(self.train) - len(self.reserve)]
+        for seen, estimated in (*self.folds_in_the_table, Fold(fitted, np.concatenate([self.reserve, self.test]))):
+            is_known[estimated] = pd.Series(self.entities[estimated]).isin(self.entities[seen])
+        return is_known
+
+    def units_among(self, positions: np.ndarray) -> int:
+        return len(pd.unique(self.units[positions]))
 
     def clusters(self, positions: np.ndarray) -> np.ndarray:
         """Numbers from 0 for the rows that are resampled together: an entity, copies, or a block of dates."""
@@ -99,6 +119,7 @@ def split_rows(resolved: Resolved) -> tuple[Resolved, Split]:
         folds=folds,
         units=units,
         keys=hashes.keys,
+        entities=hashes.entities,
         overlap=_overlap(hashes, train, test),
     )
     return resolved, split

@@ -56,7 +56,7 @@ def kinds_for_roles(columns: Mapping[str, ColumnSettings], table: Table) -> dict
         # Words and limits among numbers are levels like any other in a category.
         are_plain_numbers = kind == "number" and name not in with_strays and not table.limits[name]
         needs_words = column.role == "text" or (column.role in _LABEL_ROLES and not are_plain_numbers)
-        if column.role == "numeric" and kind in ("words", "date"):
+        if column.role in ("numeric", "benchmark") and kind in ("words", "date"):
             kinds[name] = "number"
         elif column.role == "date" and kind != "date":
             kinds[name] = "date"
@@ -84,7 +84,7 @@ def _stated_role(name: str, stated: ColumnSettings, study: Study, inferred: Role
     # `init` writes a leak as dropped, and adding `allow_leak` to that must be enough.
     is_allowed_leak = stated.allow_leak and stated.role == "dropped"
     role = (None if is_allowed_leak else stated.role) or _implied_role(name, stated, study)
-    if study.table.keep and name not in study.table.keep and role not in ("identifier", "group"):
+    if study.table.keep and name not in study.table.keep and role not in ("identifier", "group", "benchmark"):
         return RoleChoice("dropped", "Not among the columns to keep")
     return RoleChoice(role, "Stated in the study") if role and role != inferred.role else inferred
 

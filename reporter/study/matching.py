@@ -24,14 +24,17 @@ def match_names(study: Study, table: Table) -> Study:
     group = find(study.split.group, "the split's `group`")
     time = find(study.split.time, "the split's `time`")
     identifier = find(study.identifier, "`identifier`")
+    entities = study.split.entities and tuple(
+        finder.find(name, "the split's `entities`") for name in study.split.entities
+    )
     amounts = [column.absent_when_zero for column in columns.values()]
-    if target in (*columns, group, time, identifier, *amounts):
+    if target in (*columns, group, time, identifier, *(entities or ()), *amounts):
         raise InputError(f"{quoted([target])} is the target, so the study may describe it only under [target].")
     keep = tuple(find(name, "`keep`") for name in study.table.keep)
     return study.replacing(
         target=study.target.replacing(name=target),
         table=study.table.replacing(keep=keep),
-        split=study.split.replacing(group=group, time=time),
+        split=study.split.replacing(group=group, time=time, entities=entities),
         identifier=identifier,
         columns=columns,
     )

@@ -48,7 +48,8 @@ AMOUNT = word_set(
     "minutes seconds weight height dose level rank rating salary time duration since temperature"
 )
 RATE = word_set("per rate unit ratio avg average each hourly daily pct percent price cost wage")
-SHARE = word_set("pct percent percentage discount disc tax vat margin markup rate")
+PERCENT = word_set("pct percent percentage")
+SHARE = PERCENT | word_set("discount disc tax vat margin markup rate")
 SEQUENCE = YEAR | word_set("day week month t x period step hour minute")
 CONTACT = word_set(
     "address addr email mail phone telephone tel mobile cellphone fax whatsapp url link website adresse anschrift "

@@ -22,6 +22,7 @@ from reporter.table.types import ReadOptions, Table
 # Why rows were dropped, as results.json has it.
 MISSING_TARGET, INCOMPLETE = "missing target", "incomplete"
 SHOWN_CAUSES = 4
+FEWEST_BENCHMARK_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,7 @@ def resolve(study: Study, table: Table) -> Resolved:
     table = read_as(table, kinds_for_roles(stated.columns, table), options)
     columns, reasons = decide_columns(stated, table, codes)
     table = read_as(table, kinds_for_roles(columns, table), options)
+    _check_benchmark(stated.with_role("benchmark"), table)
     columns = {name: _with_privacy(name, column, table.frame[name]) for name, column in columns.items()}
     table = _without_quotes_from({name for name, column in columns.items() if column.personal}, table)
     return Resolved(
@@ -137,6 +139,17 @@ def _mask_codes(study: Study, table: Table) -> tuple[Table, dict[str, tuple[floa
             text = f"{listed} was taken as a code for missing in {counted(masked, 'row', 'rows')}"
             notes.append(Note(text, name, doubtful=doubtful, is_loss=name not in stated_codes))
     return replace(table, frame=frame, notes=tuple(notes)), codes
+
+
+def _check_benchmark(columns: list[str], table: Table) -> None:
+    if len(columns) > 1:
+        raise InputError(f"Only one column can be the benchmark, and the study names {quoted(columns)}.")
+    for name in columns:
+        is_usable = table.frame[name].dtype.kind == "f" and table.frame[name].count() >= FEWEST_BENCHMARK_ROWS
+        if not is_usable:
+            raise InputError(
+                f"The benchmark {quoted([name])} needs a number in at least {FEWEST_BENCHMARK_ROWS} rows with a target."
+            )
 
 
 def _with_privacy(name: str, settings: ColumnSettings, column: pd.Series) -> ColumnSettings:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-Role = Literal["numeric", "ordinal", "categorical", "date", "text", "identifier", "group", "dropped"]
+Role = Literal["numeric", "ordinal", "categorical", "date", "text", "identifier", "group", "benchmark", "dropped"]
 TargetKind = Literal["amount"]
 SplitMethod = Literal["stable", "random", "group", "time"]
 FEATURE_ROLES: tuple[Role, ...] = ("numeric", "ordinal", "categorical", "date", "text")
@@ -42,6 +42,8 @@ class TargetSettings(Section):
     transform: Literal["auto", "none", "log", "log1p"] = "auto"
     acceptable_error: Positive | None = None
     missing_codes: tuple[float, ...] | None = None
+    minimum: float | None = None
+    maximum: float | None = None
 
 
 class ColumnSettings(Section):
@@ -79,6 +81,15 @@ class SplitSettings(Section):
     shuffle: bool = True
     group: str | None = None
     time: str | None = None
+    entities: tuple[str, ...] | None = None
+    """Inputs whose values together tell an entity that has no `group` column."""
+
+    @property
+    def entity_columns(self) -> tuple[str, ...]:
+        """Under a split by time the same entities come back, and are an input like any other."""
+        if self.method == "time":
+            return ()
+        return (self.group,) if self.group else self.entities or ()
 
     @property
     def parting_column(self) -> str | None:
@@ -107,6 +118,7 @@ class BoostingGrid(Section):
 
 class ModelSettings(Section):
     metric: str = "rmse"
+    prefer: Literal["best", "simple"] = "best"
     names: tuple[str, ...] = ()
     alphas: tuple[Positive, ...] = ()
     tree_sizes: tuple[Annotated[int, Field(ge=2)], ...] = ()
@@ -145,3 +157,8 @@ class Study(Section):
 
     def with_role(self, *roles: Role) -> list[str]:
         return [name for name, column in self.columns.items() if column.role in roles]
+
+    @property
+    def benchmark(self) -> str | None:
+        """The column that holds the estimate that people use today."""
+        return next(iter(self.with_role("benchmark")), None)

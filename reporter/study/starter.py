@@ -12,11 +12,15 @@ _GUIDE = {
     ("table",): [
         "Optional: sheet, encoding, delimiter, header, names, missing, decimal, day_first, keep, drop_incomplete."
     ],
-    ("target",): ['Optional: label, unit, acceptable_error, transform ("auto", "none", "log" or "log1p").'],
+    ("target",): [
+        'Optional: label, unit, acceptable_error, minimum, maximum, transform ("auto", "none", "log" or "log1p").'
+    ],
     ("models",): [
-        "Metrics: rmse, mae, r2, mape and others. Optional: names, alphas, cost_over, cost_under, [models.xgboost].",
+        "Metrics: rmse, mae, r2, mape and others.",
+        'Optional: prefer ("best" or "simple"), names, alphas, cost_over, cost_under, [models.xgboost].',
         "",
         "Each column below has one role: numeric, ordinal, categorical, date, text, identifier, group or dropped.",
+        'A column with the estimate that people use today takes role = "benchmark", and the model must beat it.',
         'Optional: label, meaning, assumption, available, levels, missing ("unknown" or "absent"),',
         "absent_when_zero (a column's name), missing_codes (a list of numbers; [] for none),",
         "personal (true keeps its values out of the report; false lets them in).",

@@ -31,6 +31,7 @@ def with_numeric_target(table: Table, name: str, options: ReadOptions) -> Table:
 def resolve_target(target: TargetSettings, table: Table, codes: tuple[float, ...] | None) -> TargetSettings:
     _require_an_amount(target.name, table)
     _refuse_lost_amounts(target.name, table)
+    _refuse_values_beyond_the_ends(target, table.frame[target.name])
     unit = table.spellings[target.name].unit if target.unit is None else target.unit
     true_zero = target.true_zero
     if true_zero is None:
@@ -70,6 +71,15 @@ def _refuse_lost_amounts(name: str, table: Table) -> None:
         raise InputError(
             f"In {rows:,} rows, the target {quoted([name])} is no number in the unit of the others "
             f"({quoted(amounts, most=3)}), and leaving those out would bias the result. Mend or empty those cells."
+        )
+
+
+def _refuse_values_beyond_the_ends(target: TargetSettings, values: pd.Series) -> None:
+    low, high = values.min(), values.max()
+    if (target.minimum is not None and low < target.minimum) or (target.maximum is not None and high > target.maximum):
+        raise InputError(
+            f"The target {quoted([target.name])} runs from {low:.10g} to {high:.10g}, beyond the "
+            "`minimum` or `maximum` under [target]. Correct those, or list a code for missing under `missing_codes`."
         )
 
 

@@ -28,6 +28,11 @@ class Metric:
     higher_is_better: bool = False
     fair_quantile: float | None = None
     """The quantile of the target that is the fair guess to compare with; `None` for the mean."""
+    rewards_the_mean: bool = False
+    """Whether the best estimate is the mean of the possible values, as it is under any squared error."""
+    row_losses: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None
+    """If the score is a mean over the rows, or with `is_root` the root of one: each row's part in it."""
+    is_root: bool = False
     why_undefined: Callable[[np.ndarray, TargetSettings], WhyUndefined | None] = always_defined
 
     def __call__(self, y: np.ndarray, predictions: np.ndarray) -> np.ndarray:

@@ -14,7 +14,7 @@ from reporter.analysis.checks.check import Check, Outcome
 from reporter.analysis.checks.registry import CHECKS
 from reporter.analysis.results.checks import CheckResult
 from reporter.analysis.results.part import Part
-from tests.support import analysed, orchard
+from tests.support import analysed, decisions, orchard
 
 N = 600
 
@@ -33,11 +33,11 @@ def changed(**columns):
 
 
 @cache
-def with_one_wild_row():
+def with_one_wild_row(method="stable"):
     """One training row's harvest is 700 too high."""
     frame = healthy()
-    frame.loc[analysed(frame).residuals.worst_rows[0].row - 1, "harvest"] += 700
-    return analysed(frame)
+    frame.loc[decisions(frame, split={"method": method}).split.train[0], "harvest"] += 700
+    return analysed(frame, split={"method": method})
 
 
 @cache
@@ -68,7 +68,7 @@ COPIED = pd.concat([healthy(), healthy()[:100]])
 FIRING = {
     "leak": (
         lambda: analysed(changed(tax=lambda rows: rows.harvest / 5)),
-        "“tax” is “harvest” on another scale. That gives the answer away (a “leak”), so it was left out.",
+        "“harvest” = 5 × “tax”. That gives the answer away (a “leak”), so “tax” was left out.",
         [],
         "Check that the other inputs",
     ),
@@ -80,8 +80,8 @@ FIRING = {
     ),
     "repeated_entities": (
         lambda: analysed(changed(patient=np.arange(N) % 40), split={"method": "stable"}),
-        "“patient” repeats, and 120 test rows share its value with rows that the model learned from. "
-        "Errors on new ones may be much larger.",
+        "120 of the 120 test rows share their “patient” with rows that the model learned from. "
+        "Errors on a new one may be much larger.",
         [],
         "Build again with a split by group",
     ),
@@ -89,7 +89,7 @@ FIRING = {
         lambda: analysed(changed(forecast=lambda rows: rows.harvest + noise(8))),
         "“forecast” is very nearly the answer already, accounting for {}% of the variation in “harvest”.",
         [approx(100 * healthy().harvest.corr(healthy().harvest + noise(8)) ** 2, abs=1)],
-        "The model is only of use",
+        "Count on the smaller error only",
     ),
     "time_drift": (
         lambda: analysed(
@@ -116,14 +116,12 @@ FIRING = {
     ),
     "few_rows": (
         lambda: analysed(orchard(60)),
-        "The model learned from only 48 rows, so every figure is rough. Only 12 distinct rows were kept aside, too few "
-        "to judge by; there the model missed by {} on average. The headline comes from trials on the other rows, and "
-        "may be hopeful.",
-        [approx(5 * MEAN_SIZE, rel=0.4)],
+        "The model learned from only 48 rows, so every figure is rough.",
+        [],
         "Confirm the result",
     ),
     "lucky_test": (
-        with_one_wild_row,
+        lambda: with_one_wild_row("random"),
         "The rows kept aside were easier than the rest: counting large misses more heavily, the error in trials on "
         "the others was {} times as large.",
         [approx(3, abs=1)],  # one fold of 96 rows has an RMSE of 700 / √96, and the rest about 7
@@ -156,9 +154,9 @@ FIRING = {
     ),
     "concentrated_error": (
         with_one_wild_row,
-        "The model can miss badly: in earlier trials, one row was estimated {} too low. "
+        "The model can miss badly: among all the rows tried, one was estimated {} too low. "
         "That miss alone causes {}% of the squared error.",
-        [approx(700, abs=25), approx(96, abs=2)],
+        [approx(700, abs=25), approx(95, abs=2)],
         "Have a person check",
     ),
     "unstable_folds": (
@@ -179,7 +177,9 @@ FIRING = {
         "Allow a wider margin",
     ),
     "overfitting": (
-        lambda: analysed(orchard(N, noise=25), models={"names": ["tree"], "tree_sizes": [2]}),
+        lambda: analysed(
+            orchard(N, noise=25), about_target={"transform": "none"}, models={"names": ["tree"], "tree_sizes": [2]}
+        ),
         "RMSE is 0 on the rows that the model was fitted to, and {} on the same rows out of fold. "
         "It has partly memorised its training rows.",
         [approx(25 * np.sqrt(2), rel=0.15)],  # a neighbour's noise, and the row's own
@@ -194,13 +194,16 @@ FIRING = {
 }
 RMSE, MAE = approx(5, rel=0.15), approx(5 * MEAN_SIZE, rel=0.35)
 PASSING = {
-    "leak": ("No column, and no sum or product of up to three, reproduces the target.", []),
+    "leak": (
+        "No column was found to be made from the target: as a copy, a part of a sum or a product, a rate, or bands.",
+        [],
+    ),
     "baseline": (
         "By RMSE, the model's error is {}% smaller than a guess's, which is more than luck explains.",
         [approx(100 * (1 - 5 / CLEAN.std()), abs=2)],
     ),
     "repeated_entities": ("All rows with the same “patient” stay on one side of every split.", []),
-    "dominant_column": ("No single column that was kept nearly gives the target.", []),
+    "dominant_column": ("No column that was kept, and no pair of them, nearly gives the target.", []),
     "time_drift": (
         "Fitted only on earlier rows, by “sold”, the model misses the latest ones by {} on average, "
         "against {} when the dates are mixed.",
@@ -212,7 +215,7 @@ PASSING = {
         [],
     ),
     "copies": ("No two rows have the same inputs.", []),
-    "few_rows": ("720 training rows and 180 test rows are enough for a usable estimate.", []),
+    "few_rows": ("2,400 training rows and 600 test rows are enough for a usable estimate.", []),
     "lucky_test": (
         "RMSE is {} on the test rows and {} in the folds, so the test rows were not unusually easy.",
         [RMSE, RMSE],
@@ -222,9 +225,13 @@ PASSING = {
         "The ranges given with the estimates should hold 90% of the true values, and held {}% on the test rows.",
         [approx(90, abs=5)],
     ),
-    "total_bias": ("The test estimates add up to over {}% of the observed total.", [99.9]),
-    "segment_bias": ("No band of the estimate, or of the main inputs, has a bias that is both clear and large.", []),
-    "concentrated_error": ("The two worst rows cause {}% of the squared error.", [approx(2.5, abs=1)]),
+    "total_bias": ("On the test rows, the estimates add up to {}% of the observed total.", [approx(100, abs=0.5)]),
+    "segment_bias": (
+        "No band of the estimate, or of the main inputs, has a large and clear bias "
+        "that the folds and the test rows both show.",
+        [],
+    ),
+    "concentrated_error": ("The two worst rows cause {}% of the squared error.", [approx(0.8, abs=0.4)]),
     "unstable_folds": ("The worst fold's RMSE is {}, against {} in the middle one.", [RMSE, RMSE]),
     "growing_errors": (
         "Estimates miss by {} on average for the lowest tenth, and {} for the highest (from {}).",
@@ -252,8 +259,8 @@ def page_one(report):
 @cache
 def healthy_lines():
     """By code, the status and the reason as the Checks section shows them."""
-    sold = pd.Timestamp("2020-01-01") + pd.to_timedelta(np.random.default_rng(2).integers(0, 700, 900), "D")
-    report = analysed(orchard(900).assign(patient=np.arange(900) % 300, sold=sold), models={"names": ["ridge"]})
+    sold = pd.Timestamp("2020-01-01") + pd.to_timedelta(np.random.default_rng(2).integers(0, 700, 3000), "D")
+    report = analysed(orchard(3000).assign(patient=np.arange(3000) % 1000, sold=sold), models={"names": ["ridge"]})
     table = report.html.split('id="checks"')[1].split("</table>")[0]
     lines = [[Markup(cell).striptags() for cell in re.findall(r"<td.*?</td>", row)] for row in table.split("<tr>")[2:]]
     return {check.code: line[1:] for check, line in zip(report.checks, lines, strict=True)}
@@ -291,7 +298,7 @@ def test_facts_reach_the_macro_as_the_check_gave_them(stated):
 
 
 def test_not_applicable_differs_from_passed():
-    statuses = {check.code: check.status for check in analysed(orchard()).checks}
+    statuses = {check.code: check.status for check in analysed(orchard(140)).checks}
     assert statuses["time_drift"] == statuses["repeated_entities"] == statuses["growing_errors"] == "not_applicable"
 
 
@@ -352,4 +359,4 @@ def test_leaks_that_were_left_out_share_one_caution():
     report = analysed(changed(tax=lambda rows: rows.harvest / 5, loss=lambda rows: -rows.harvest))
     assert [finding.columns for finding in report.findings if finding.code == "leak"] == [["tax"], ["loss"]]
     assert report.verdict.count("leak") == 1
-    assert "Take care: “tax” and “loss” give the answer away (a “leak”), so they were left out." in report.verdict
+    assert "so “tax” was left out. So was “loss”, for a like reason." in report.verdict

@@ -47,7 +47,7 @@ def test_known_effects_are_recovered():
 
 def test_the_headline_agrees_with_a_plain_count():
     frame = orchard()
-    split, report = decisions(frame).split, analysed(frame)
+    split, report = decisions(frame, split={"method": "random"}).split, analysed(frame, split={"method": "random"})
     train, test = frame.harvest[split.train], frame.harvest[split.test]
     headline, errors = report.selected.headline, np.array(report.residuals.predicted) - test
     assert headline.scores["mae"] == pytest.approx(errors.abs().mean())
@@ -74,10 +74,8 @@ def test_without_test_rows_no_independent_estimate_exists():
     assert "no independent estimate" in report.html
 
 
-def test_few_independent_test_units_headline_the_folds():
-    report = analysed(orchard().assign(patient=np.arange(400) % 20))
-    assert report.selected.headline.scores["mae"] == report.models[report.selected.model].cv["mae"].mean
-    assert "Only 4 values of “patient”" in report.verdict
+def test_few_entities_are_a_caution_however_many_rows_they_have():
+    assert "measured on only 20 values of “patient”" in analysed(orchard().assign(patient=np.arange(400) % 20)).verdict
 
 
 @pytest.mark.parametrize(("limit", "outcome"), [(50, "met"), (1, "missed"), (4, "borderline")])

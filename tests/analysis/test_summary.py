@@ -24,16 +24,21 @@ def edited(report, changes):
     return Results.model_validate(results)
 
 
+NO_GAIN = {"verdict": "none", "gain": 0, "cv_gain": 0.01, "tenths": None}
+
+
 @pytest.mark.parametrize(
     ("headline", "words"),
     [
         ({}, "That is far better than guessing: always guessing"),
-        ({"verdict": "unproven"}, "That may be better than guessing, though the evidence is thin"),
+        ({"verdict": "unproven"}, "That may be better than guessing, but it is not proven"),
         ({"gain": 0.3, "mae_gain": 0.6}, "Counting large misses more heavily, the model's error is 30% smaller"),
         ({"mae_gain": -0.01}, "It beats guessing by one measure but not by this one"),
-        ({"verdict": "none", "cv_gain": 0.1}, "than a guess: these columns say next to nothing about it."),
-        ({"verdict": "none", "cv_gain": 0.2, "gain": 0}, "on the rows kept aside, although it was on the others."),
-        ({"verdict": "none", "cv_gain": 0.2, "gain": 0.1}, "it is not reliably better than a guess."),
+        (NO_GAIN, "than guessing. The models tried found next to nothing in these columns."),
+        (NO_GAIN | {"units": 60}, "than guessing. There are too few independent rows to tell"),
+        (NO_GAIN | {"cv_gain": 0.2}, "than guessing. It did better in earlier trials, but that did not hold."),
+        ({"verdict": "unproven", "gain": -0.1}, "in earlier trials, but hardly or not at all on the rows kept aside"),
+        ({"verdict": "weak", "gain": 0.01}, "But it sorts the rows: the tenth with the highest estimates averaged"),
     ],
 )
 def test_page_ones_judgement(default_report, headline, words):
@@ -51,7 +56,7 @@ def test_reliance_adds_up_and_names_only_what_matters(default_report):
     shares = {"water": 0.8, "sun": 0.14, "soil": 0.04, "wind": 0.02}
     importance = [{"column": name, "increase": share, "share": share} for name, share in shares.items()]
     page = summarise(edited(default_report, {"drivers.importance": importance})).page_one
-    assert [column.name for column in page.named_inputs] == ["water", "sun"]
+    assert [driver.column.name for driver in page.named_inputs] == ["water", "sun"]
     assert [bar.fill for _, bar in page.reliance] == pytest.approx([1, 0.14 / 0.8, 0.04 / 0.8])
     assert page.other_reliance.value == 0.02
 

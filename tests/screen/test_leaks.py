@@ -4,13 +4,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support import ROOT, decisions, orchard
+from reporter.screen.bands import are_bands
+from tests.support import ROOT, analysed, decisions, orchard
 
 BASE = orchard(600)
 Y = BASE.harvest
 RANDOM = np.random.default_rng(3)
 PART, UNITS = (Y * RANDOM.uniform(0.1, 0.6, 600)).round(2), RANDOM.integers(1, 40, 600)
 SHARE = RANDOM.choice([0, 0.1, 0.25], 600)
+OWN = np.random.default_rng(4)
+SIZE, FEE, AGENT = OWN.uniform(1, 3, 600), OWN.integers(10, 90, 600), OWN.integers(0, 25, 600)
+SEVEN = {f"p{place}": OWN.gamma(2, 2, 600).round(2) for place in range(7)}
+TOLL = np.where(OWN.random(600) < 0.1, FEE / 4, np.nan)
 
 
 def left_out(frame, target="harvest", **stated):
@@ -29,7 +34,7 @@ PLANTED = {
     "two parts": ({"a": PART, "b": Y - PART}, {"a", "b"}),
     "rounded parts": ({"a": PART.round(), "b": (Y - PART).round()}, {"a", "b"}),
     "three parts": ({"a": PART, "b": 20.0 * UNITS, "c": Y - PART - 20 * UNITS}, {"a", "b", "c"}),
-    "difference of large amounts": ({"a": 1000 * PART + Y, "b": 1000 * PART}, {"a", "b"}),
+    "difference of large amounts": ({"a": 1000 * PART + Y, "b": 1000 * PART}, {"a"}),
     "rate times units": ({"kilos per tree": (Y / UNITS).round(2), "trees": UNITS}, {"kilos per tree"}),
     "unnamed rate": ({"a": (Y / UNITS).round(3), "b": UNITS}, {"a"}),
     "rate of an old column": ({"kilos per litre": (Y / BASE.wind).round(2)}, {"kilos per litre"}),
@@ -39,6 +44,27 @@ PLANTED = {
         {"unit price"},
     ),
     "rate with a discount": ({"unit price": Y / UNITS / (1 - SHARE), "b": UNITS, "c": SHARE}, {"unit price"}),
+    "eight parts": (SEVEN | {"rest": Y - sum(SEVEN.values())}, {*SEVEN, "rest"}),
+    "a total of eight": (SEVEN | {"total": Y + sum(SEVEN.values())}, {"total"}),
+    "a weighted total": (SEVEN | {"total": (0.4 * Y + 1.7 * sum(SEVEN.values()) + 9).round(2)}, {"total"}),
+    "a part that is mostly empty": ({"a": PART, "b": Y - PART - np.nan_to_num(TOLL), "c": TOLL}, {"a", "b", "c"}),
+    "rate to the nearest 25": ({"a": (Y / SIZE / 25).round() * 25, "b": SIZE.round(2)}, {"a"}),
+    "rate cut down to tens": ({"a": Y / SIZE // 10 * 10, "b": SIZE}, {"a"}),
+    "rate and a fee": ({"rate": ((Y - FEE) / UNITS).round(2), "b": UNITS, "fee": FEE}, {"rate"}),
+    "rate and a fixed fee": ({"rate": ((Y - 50) / UNITS).round(2), "b": UNITS}, {"rate"}),
+    "rate by agent": ({"a": (Y * (0.1 + AGENT / 100)).round(2), "b": AGENT}, {"a"}),
+    "rates with no column for them": ({"a": (Y * (0.5 + SHARE)).round(2)}, {"a"}),
+    "copy or zero": ({"a": Y.where(AGENT < 10, 0)}, {"a"}),
+    "multiple or zero": ({"a": (Y / 5).round(2).where(AGENT < 20, 0)}, {"a"}),
+    "copy in a few rows": ({"a": Y.where(AGENT < 2)}, {"a"}),
+    "named bands": ({"a": pd.cut(Y, [0, 150, 200, 260, 999], labels=list("qwer")).astype(str)}, {"a"}),
+    "numbered bands with slips": ({"a": pd.qcut(Y, 6, labels=False).where(np.arange(600) % 150 > 0, 2)}, {"a"}),
+    "a flag above a limit": ({"a": np.where(Y > 230, "yes", "no")}, {"a"}),
+    "filled above a limit": (
+        {"a": PART.sample(frac=1, random_state=0).to_numpy() * np.where(Y > 220, 1, np.nan)},
+        {"a"},
+    ),
+    "zero below a limit": ({"a": FEE * (Y > 180)}, {"a"}),
 }
 
 
@@ -46,6 +72,63 @@ PLANTED = {
 def test_a_planted_leak_is_left_out(kind):
     columns, culprits = PLANTED[kind]
     assert left_out(BASE.assign(**columns)) == culprits
+
+
+FORMULAS = {
+    "a total of eight": "“harvest” = “total” − “p0” − “p1” − “p2” − “p3” − “p4” − “p5” − “p6”.",
+    "discount in percent": "“harvest” = “unit price” × “b” × (1 − “discount” ÷ 100).",
+    "rate and a fixed fee": "“harvest” = “rate” × “b” + 50.",
+    "rate to the nearest 25": "“harvest” = “a” × “b”, but for rounding.",
+    "rate by agent": "“a” = “harvest” × a rate that is fixed for each “b”.",
+    "multiple or zero": "“harvest” = 5 × “a” wherever “a” is neither zero nor empty.",
+    "filled above a limit": "Whether “a” is empty tells on which side of a limit “harvest” lies.",
+}
+
+
+@pytest.mark.parametrize("kind", FORMULAS)
+def test_page_one_gives_the_formula(kind):
+    assert f"Take care: {FORMULAS[kind]} That gives" in analysed(BASE.assign(**PLANTED[kind][0])).verdict
+
+
+def test_the_details_of_a_claim_leak_but_a_closed_day_does_not():
+    paid = BASE.assign(harvest=Y.where(AGENT < 5, 0))
+    assert left_out(paid.assign(cause=BASE.soil[::-1].where(AGENT[::-1] < 5))) == {"cause"}
+    assert left_out(paid.assign(open=np.where(AGENT < 5, "yes", "no"))) == set()
+
+
+@given(st.integers(0, 10**6), st.integers(40, 600), st.integers(2, 6), st.sampled_from([2, 4, 5, 6, 10, 50]))
+def test_a_category_that_truly_sets_the_target_is_no_leak(seed, rows, levels, deviations_apart):
+    random = np.random.default_rng(seed)
+    plan = random.integers(0, levels, rows)
+    assert not are_bands(plan, (plan * deviations_apart + random.normal(size=rows)).round(2))
+
+
+@given(st.integers(0, 10**6), st.integers(300, 2000), st.integers(2, 12))
+def test_bands_of_a_skewed_target_are_bands(seed, rows, bands):
+    y = np.random.default_rng(seed).lognormal(12, 0.5, rows).round(-2)
+    assert are_bands(pd.qcut(y, bands, labels=False), y)
+
+
+def test_a_price_list_is_no_leak():
+    tariff = np.take([1.25, 1.5, 2.0], AGENT % 3)
+    used = (100 * SIZE).round(2)
+    assert left_out(BASE.assign(used=used, plan=AGENT % 3, harvest=(used * tariff).round(2))) == set()
+
+
+@pytest.mark.parametrize(
+    ("columns", "dominant", "looks_like_the_answer"),
+    [
+        ({"a": Y * OWN.normal(1, 0.04, 600)}, {"a"}, True),
+        ({"a": Y / 30 + OWN.normal(0, 0.4, 600)}, {"a"}, False),
+        ({"a": (Y - FEE * 3 + OWN.normal(0, 2, 600)), "b": FEE}, {"a", "b"}, False),
+        ({"a": pd.qcut(Y + OWN.normal(0, 4, 600), 20, labels=list("qwertzuiopasdfghjkly")).astype(str)}, {"a"}, False),
+        ({}, set(), False),
+    ],
+)
+def test_what_only_comes_close_stays(columns, dominant, looks_like_the_answer):
+    found = decisions(BASE.assign(**columns)).screening
+    assert not found.leaks
+    assert (set(found.dominance.columns), found.dominance.looks_like_the_answer) == (dominant, looks_like_the_answer)
 
 
 def test_a_rating_under_other_labels_is_a_leak():
@@ -65,10 +148,7 @@ def test_a_shifted_count_is_not_taken_for_last_years_value(leak):
 
 def test_a_stay_is_the_gap_between_two_dates():
     arrival = pd.Timestamp("2020-01-01") + pd.to_timedelta(RANDOM.integers(0, 3000, 600), "D")
-    assert left_out(BASE.assign(harvest=UNITS, came=arrival, went=arrival + pd.to_timedelta(UNITS, "D"))) == {
-        "came",
-        "went",
-    }
+    assert left_out(BASE.assign(harvest=UNITS, came=arrival, went=arrival + pd.to_timedelta(UNITS, "D"))) == {"went"}
 
 
 def test_only_allow_leak_keeps_it():
@@ -93,7 +173,7 @@ def test_last_years_value_stays_with_a_caution(drift, decimals):
     levels = (RANDOM.uniform(40, 900, (30, 1)) + RANDOM.normal(0, drift, (30, 21)).cumsum(axis=1)).round(decimals)
     frame = BASE.assign(harvest=levels[:, 1:].ravel(), last=levels[:, :-1].ravel())
     found = decisions(frame).screening
-    assert (found.leaks, list(found.dominant)) == ((), ["last"])
+    assert (found.leaks, found.dominance.columns, found.dominance.looks_like_the_answer) == ((), ("last",), True)
 
 
 def test_a_target_that_always_grows_leaks_from_neither_its_past_nor_the_date():

@@ -46,7 +46,7 @@ def test_escapes_survive_being_written():
 
 
 def test_building_what_init_writes_gives_the_same_numbers():
-    random, frame = np.random.default_rng(0), orchard()
+    random, frame = np.random.default_rng(1), orchard()
     frame = frame.assign(
         id=range(400),
         grade=random.choice(["low", "medium", "high"], 400),

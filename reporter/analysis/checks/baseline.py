@@ -1,4 +1,4 @@
-"""Is the model better than a guess?"""
+"""Is the model better than the strongest simple rule?"""
 
 from reporter.analysis.checks.check import Check, Evidence, Outcome, caution_if
 from reporter.analysis.results.part import Part
@@ -9,10 +9,12 @@ class BaselineFacts(Part):
     verdict: Verdict
 
 
-def compare_with_guess(evidence: Evidence) -> list[Outcome[BaselineFacts]]:
-    verdict = evidence.results.selected.headline.verdict
-    status = "problem" if verdict == "none" else caution_if(verdict in ("unproven", "weak"))
-    return [Outcome(status, BaselineFacts(verdict=verdict))]
+def compare_with_rule(evidence: Evidence) -> list[Outcome[BaselineFacts]]:
+    headline = evidence.results.selected.headline
+    facts = BaselineFacts(verdict=headline.verdict)
+    if headline.verdict == "none":
+        return [Outcome("caution" if headline.helps_known_entities else "problem", facts)]
+    return [Outcome(caution_if(headline.verdict in ("unproven", "weak")), facts)]
 
 
-CHECK = Check(code="baseline", audience="everyone", facts=BaselineFacts, run=compare_with_guess)
+CHECK = Check(code="baseline", audience="everyone", facts=BaselineFacts, run=compare_with_rule)

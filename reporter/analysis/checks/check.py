@@ -10,7 +10,7 @@ from reporter.analysis.results.part import Part
 from reporter.analysis.results.root import Results
 from reporter.features.matrix import Rows
 from reporter.models.selection import Selection
-from reporter.screen.leaks import Screening
+from reporter.screen.screening import Screening
 from reporter.split.partition import Split
 from reporter.study.resolve import Resolved
 from reporter.study.schema import TargetKind

@@ -1,5 +1,7 @@
 """Do one or two rows cause much of the squared error?"""
 
+import numpy as np
+
 from reporter.analysis.checks.check import Check, Evidence, Outcome, caution_if
 from reporter.analysis.results.part import Part
 
@@ -26,12 +28,15 @@ class ConcentrationFacts(Part):
 
 
 def weigh_worst_rows(evidence: Evidence) -> list[Outcome[ConcentrationFacts]]:
-    if len(evidence.evaluation.cv) < FEWEST_ROWS:
+    errors = evidence.evaluation.unseen.errors
+    if len(errors) < FEWEST_ROWS:
         return [Outcome("not_applicable")]
-    worst, second = evidence.results.residuals.worst_rows[:2]
-    stands_alone = worst.share >= LARGEST_SHARE and second.share < ALONE * worst.share
-    rows = [worst] if stands_alone else [worst, second]
-    facts = ConcentrationFacts(count=len(rows), share=sum(row.share for row in rows), error=worst.error)
+    worst, second = errors[np.argsort(-np.abs(errors))[:2]]
+    total = max(errors @ errors, len(errors) * evidence.evaluation.rounding**2) or 1
+    shares = [worst**2 / total, second**2 / total]
+    stands_alone = shares[0] >= LARGEST_SHARE and shares[1] < ALONE * shares[0]
+    count = 1 if stands_alone else 2
+    facts = ConcentrationFacts(count=count, share=sum(shares[:count]), error=worst)
     return [Outcome(caution_if(facts.share >= LARGEST_SHARE), facts)]
 
 

@@ -1,19 +1,20 @@
 """Is one column very nearly the answer, though nothing proves a leak?"""
 
-from reporter.analysis.checks.check import Check, Evidence, Outcome
+from reporter.analysis.checks.check import Check, Evidence, Outcome, caution_if
 from reporter.analysis.results.part import Part
 
 
 class DominanceFacts(Part):
     explained: float
-    """The share of the target's variation, by the strongest column."""
+    """The share of the target's variation, by the strongest column or by a pair."""
 
 
 def find_dominant_columns(evidence: Evidence) -> list[Outcome[DominanceFacts]]:
-    dominant = evidence.screening.dominant
-    if not dominant:
+    dominance = evidence.screening.dominance
+    if not dominance.columns:
         return []
-    return [Outcome("caution", DominanceFacts(explained=max(dominant.values())), list(dominant))]
+    facts = DominanceFacts(explained=dominance.explained)
+    return [Outcome(caution_if(dominance.looks_like_the_answer), facts, dominance.columns)]
 
 
 CHECK = Check(code="dominant_column", audience="everyone", facts=DominanceFacts, run=find_dominant_columns)

@@ -15,12 +15,15 @@ class SizeFacts(Part):
 
 
 def count_rows(evidence: Evidence) -> list[Outcome[SizeFacts]]:
-    split = evidence.results.split
+    split, headline = evidence.results.split, evidence.results.selected.headline
+    # The folds' rows make up for few test rows, except that they lie further in the past.
+    folds_help = headline.source == "pooled" and split.method != "time"
+    judged_by = (headline.units or 0) if folds_help else split.test_units
     facts = SizeFacts(
         train_rows=split.train_rows,
         test_units=split.test_units,
         few_train=split.train_rows < FEWEST_TRAINING_ROWS,
-        few_test=split.test_units < FEWEST_TEST_UNITS,
+        few_test=judged_by < FEWEST_TEST_UNITS,
     )
     return [Outcome(caution_if(facts.few_train or facts.few_test), facts)]
 

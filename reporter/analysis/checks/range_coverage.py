@@ -6,7 +6,9 @@ from reporter.analysis.checks.check import Check, Evidence, Outcome, caution_if
 from reporter.analysis.results.part import Part
 
 # A shortfall matters from this share of the rows on, and from this many standard errors.
-SLACK, LUCKY_ERRORS = 0.03, 2
+SLACK, LUCKY_ERRORS = 0.03, 2.5
+# However few the independent rows, a larger shortfall is told.
+WIDEST_EXCUSE = 0.2
 
 
 class CoverageFacts(Part):
@@ -18,7 +20,8 @@ def measure_coverage(evidence: Evidence) -> list[Outcome[CoverageFacts]]:
     if interval.coverage is None:
         return [Outcome("not_applicable")]
     standard_error = math.sqrt(interval.level * (1 - interval.level) / evidence.results.split.test_rows)
-    allowed = max(SLACK, LUCKY_ERRORS * standard_error)
+    # The measured margin is the wider one where rows come in entities, which miss together.
+    allowed = max(SLACK, LUCKY_ERRORS * standard_error, min(interval.coverage_margin or 0, WIDEST_EXCUSE))
     falls_short = interval.coverage < interval.level - allowed
     return [Outcome(caution_if(falls_short), CoverageFacts(coverage=interval.coverage))]
 

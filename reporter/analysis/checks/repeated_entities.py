@@ -1,7 +1,10 @@
 """Is the model tested on entities that it learned from?"""
 
-from reporter.analysis.checks.check import Check, Evidence, Outcome
+from reporter.analysis.checks.check import Check, Evidence, Outcome, caution_if
 from reporter.analysis.results.part import Part
+
+# Page one gives both errors anyway. From this ratio between them on, it also warns.
+WORRYING_RATIO = 1.5
 
 
 class EntityFacts(Part):
@@ -12,11 +15,16 @@ class EntityFacts(Part):
 
 def find_shared_entities(evidence: Evidence) -> list[Outcome[EntityFacts]]:
     settings = evidence.split.plan.settings
-    if not settings.group:
+    columns = [settings.group] if settings.group else settings.entity_columns
+    if not columns:
         return [Outcome("not_applicable")]
     facts = EntityFacts(method=str(settings.method), rows=evidence.split.overlap.entities_across)
-    ignores_entities = settings.method in ("stable", "random")
-    return [Outcome("problem" if ignores_entities else "passed", facts, [settings.group])]
+    if settings.method in ("group", "time"):
+        return [Outcome("passed", facts, columns)]
+    if settings.group:
+        return [Outcome("problem", facts, columns)]
+    errors = evidence.results.selected.headline.entities
+    return [Outcome(caution_if(errors and errors.new >= WORRYING_RATIO * errors.known), facts, columns)]
 
 
 CHECK = Check(code="repeated_entities", audience="everyone", facts=EntityFacts, run=find_shared_entities)

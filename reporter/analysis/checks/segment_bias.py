@@ -1,25 +1,38 @@
 """Do the estimates run too high or too low for some kind of row?"""
 
+from collections.abc import Iterator
 from typing import Literal
 
 import numpy as np
 
 from reporter.analysis.checks.check import Check, Evidence, Outcome
 from reporter.analysis.evaluation import Scored
-from reporter.analysis.results.errors import Segment
+from reporter.analysis.results.part import Cell, Part
+from reporter.analysis.sections.amounts.segments import Cut, cut_by_column, cut_by_prediction
+from reporter.margins import is_clearly_positive
 
 # A bias matters from this share of the average miss, the segment's or the overall one, whichever is larger.
 SHARE_OF_MISS = 0.4
 # Many segments are tried, so it must exceed its 95% margin this many times.
-MARGINS = 1.5
+MARGINS = 1.7
 # A few wild rows move the mean alone, and correcting for them would make the rest worse.
 # So the median error must lean the same way, by this share of the mean.
 MEDIAN_SHARE = 1 / 3
+# The folds and the test rows must each show this share of it, in this many rows. So advice is never about a past
+# that does not return, nor about a swing that the next period undoes.
+CONFIRMING_SHARE, FEWEST_CONFIRMING_ROWS = 0.5, 3
 
 BandEnd = Literal["lowest", "highest"]
 
 
-class BiasFacts(Segment):
+class BiasFacts(Part):
+    """On the rows that page one speaks of."""
+
+    level: str | None
+    low: Cell
+    high: Cell
+    rows: int
+    bias: float
     end: BandEnd | None = None
     """For a band of the estimates that has no other beyond it."""
 
@@ -34,42 +47,51 @@ class BiasFacts(Segment):
 
 def find_biased_segment(evidence: Evidence) -> list[Outcome[BiasFacts]]:
     """Only the one with the largest bias."""
-    residuals, evaluation = evidence.results.residuals, evidence.evaluation
-    overall_miss = float(np.abs(evaluation.cv.errors).mean())
-    biased: list[tuple[BiasFacts, list[str]]] = []
-    for band in residuals.by_prediction:
-        if _is_biased(band, overall_miss) and not _is_contradicted(band, evaluation.headline):
-            biased.append((BiasFacts(**band.model_dump(), end=_end_of(band, residuals.by_prediction)), []))
-    for name, segments in residuals.by_column.items():
-        for segment in segments:
-            if _is_biased(segment, overall_miss):
-                biased.append((BiasFacts(**segment.model_dump()), [name]))
+    evaluation = evidence.evaluation
+    overall_miss = float(np.abs(evaluation.headline.errors).mean())
+    is_headline = evaluation.among_unseen(evaluation.headline.source)
+    biased = []
+    for cut, columns, end in _cuts(evidence):
+        rows = evaluation.unseen.take(cut.rows[is_headline[cut.rows]])
+        if len(rows) and _is_biased(rows, evidence.split.clusters(rows.positions), overall_miss):
+            facts = BiasFacts(
+                level=cut.level, low=cut.low, high=cut.high, rows=len(rows), bias=rows.errors.mean(), end=end
+            )
+            if _is_confirmed(cut, facts.bias, evidence):
+                biased.append((facts, columns))
     if not biased:
         return []
-    facts, columns = max(biased, key=lambda found: abs(found[0].bias))
+    facts, columns = max(biased, key=lambda found: found[0].size)
     return [Outcome("caution", facts, columns)]
 
 
-def _is_biased(segment: Segment, overall_miss: float) -> bool:
-    if not segment.bias_margin:
-        return False
-    size = abs(segment.bias)
-    is_clear = size > MARGINS * segment.bias_margin
-    is_large = size > SHARE_OF_MISS * max(segment.mae, overall_miss)
-    is_typical = segment.median_error * np.sign(segment.bias) > MEDIAN_SHARE * size
-    return is_clear and is_large and is_typical
+def _cuts(evidence: Evidence) -> Iterator[tuple[Cut, list[str], BandEnd | None]]:
+    """Of all the unseen rows, each with its column and its end."""
+    unseen = evidence.evaluation.unseen
+    bands = cut_by_prediction(unseen)
+    ends: dict[int, BandEnd] = {0: "lowest", len(bands) - 1: "highest"}
+    for place, band in enumerate(bands):
+        yield band, [], ends.get(place)
+    for name in evidence.results.residuals.by_column:
+        for cut in cut_by_column(unseen, evidence.resolved, name):
+            yield cut, [name], None
 
 
-def _is_contradicted(band: Segment, headline: Scored) -> bool:
-    """By the rows that page one speaks of, as when a drift turns the bias round."""
-    in_band = (headline.predictions >= band.low) & (headline.predictions <= band.high)
-    return bool(headline.errors[in_band].sum() * band.bias < 0)
+def _is_biased(rows: Scored, clusters: np.ndarray, overall_miss: float) -> bool:
+    leaning = rows.errors * np.sign(rows.errors.mean())
+    size = leaning.mean()
+    is_large = size > SHARE_OF_MISS * max(np.abs(leaning).mean(), overall_miss)
+    is_typical = np.median(leaning) > MEDIAN_SHARE * size
+    return bool(is_large and is_typical and is_clearly_positive(leaning, clusters, MARGINS))
 
 
-def _end_of(band: Segment, bands: list[Segment]) -> BandEnd | None:
-    if band.low == bands[0].low:
-        return "lowest"
-    return "highest" if band.high == bands[-1].high else None
+def _is_confirmed(cut: Cut, bias: float, evidence: Evidence) -> bool:
+    evaluation = evidence.evaluation
+    for source in ("cv", "test") if len(evaluation.test) else ("cv",):
+        errors = evaluation.unseen.errors[cut.rows[evaluation.among_unseen(source)[cut.rows]]]
+        if len(errors) < FEWEST_CONFIRMING_ROWS or errors.mean() / bias < CONFIRMING_SHARE:
+            return False
+    return abs(bias) > evaluation.rounding
 
 
 CHECK = Check(

@@ -3,7 +3,7 @@
 from reporter.analysis.checks.check import Check, Evidence, Outcome, caution_if
 from reporter.analysis.results.part import Part
 from reporter.analysis.sections.amounts.signs import signs_on
-from reporter.analysis.uncertainty import mean_margin
+from reporter.margins import mean_margin
 
 # A total that is off by the first share matters if that is beyond luck, and by the second in any case.
 SLACK, GROSS = 0.05, 0.25
@@ -12,6 +12,10 @@ SLACK, GROSS = 0.05, 0.25
 class TotalFacts(Part):
     ratio: float
     """The estimated total over the observed one."""
+
+    @property
+    def is_close(self) -> bool:
+        return self.off_by <= SLACK
 
     @property
     def off_by(self) -> float:

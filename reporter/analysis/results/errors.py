@@ -34,6 +34,8 @@ class SignedErrors(Part):
     train: Signs
     cv: Signs
     test: Signs | None
+    pooled: Signs | None = None
+    """Where page one speaks of the last two together."""
 
 
 class Segment(Part):

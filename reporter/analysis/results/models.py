@@ -32,6 +32,8 @@ class Member(Part):
     scale: str
     parameters: dict[str, float]
     weight: float
+    factor: float = 1.0
+    """What its estimates are multiplied by, to undo the bias of a log."""
 
 
 class Difference(Part):

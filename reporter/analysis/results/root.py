@@ -65,7 +65,7 @@ class Results(Part):
 
     @property
     def chosen(self) -> ModelResult:
-        return self.models[self.selected.model]
+        return self.selected.in_use or self.models[self.selected.model]
 
     @property
     def primary(self) -> MetricInfo:

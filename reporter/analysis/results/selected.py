@@ -2,34 +2,84 @@
 
 from typing import Literal
 
-from reporter.analysis.results.models import Member
+from reporter.analysis.results.models import Member, ModelResult
 from reporter.analysis.results.part import Part, Real, Scores
 
 Verdict = Literal["none", "unproven", "weak", "moderate", "strong"]
 Acceptable = Literal["met", "missed", "borderline"]
+Source = Literal["test", "cv", "pooled"]
+"""The test rows, the out-of-fold rows, or both."""
+CONSTANT = "constant"
 
 
 class Interval(Part):
     level: float
     coverage: float | None
+    coverage_margin: float | None = None
+    """Of the test rows."""
     mean_width: Real
 
 
-class Headline(Part):
-    """The figures of page one: from the test rows, or out of fold where too few of those are independent."""
+class Benchmark(Part):
+    """A simple rule on those of page one's rows for which it has an estimate."""
 
-    source: Literal["test", "cv"]
+    name: str
+    """The study's column, or CONSTANT."""
+    is_a_column: bool
+    mae: float | None
+    rmse: float | None
+    scores: Scores
     rows: int
+    model_scores: Scores
+
+
+class Tenths(Part):
+    """The mean target of the rows with the highest and with the lowest estimates."""
+
+    top: Real
+    bottom: Real
+    differ: bool
+    """Clearly, and by enough to act on."""
+
+
+class EntityErrors(Part):
+    """Mean absolute errors."""
+
+    columns: list[str]
+    known: Real
+    new: Real
+
+
+class Without(Part):
+    columns: list[str]
+    mae: Real
+
+
+class Headline(Part):
+    """The figures of page one."""
+
+    source: Source
+    rows: int
+    units: int | None = None
+    """How many of the rows are independent."""
     scores: Scores
     bounds: dict[str, tuple[Real, Real]]
-    """95% bootstrap intervals, for test rows."""
+    """95% intervals."""
     baseline: Scores
     """Each metric for the fair constant guess."""
+    benchmark: Benchmark | None = None
+    """The strongest simple rule."""
+    weaker_benchmark: Benchmark | None = None
+    """The study's column, if the constant guess beat it."""
     gain: Real
     cv_gain: Real
+    test_gain: float | None = None
     mae_gain: Real
-    """Shares of the guess's error that the model removes: by the primary metric, the same in the folds, by MAE."""
+    """Shares of the benchmark's error that the model removes: by the primary metric, and last by MAE."""
     verdict: Verdict
+    tenths: Tenths | None = None
+    entities: EntityErrors | None = None
+    without: Without | None = None
     relative_error: float | None
     within_tenth: float | None
     acceptable: Acceptable | None
@@ -38,24 +88,54 @@ class Headline(Part):
     def is_useful(self) -> bool:
         return self.verdict != "none"
 
+    @property
+    def rule_mae(self) -> float:
+        return (self.benchmark.mae if self.benchmark else self.baseline["mae"]) or 0
+
+    @property
+    def helps_known_entities(self) -> bool:
+        return self.entities is not None and self.entities.known < self.rule_mae
+
+    @property
+    def benchmark_column(self) -> str | None:
+        """If the strongest rule is the study's."""
+        return self.benchmark.name if self.benchmark and self.benchmark.is_a_column else None
+
 
 class Selected(Part):
     model: str
     test: Scores
     interval: Interval
     members: list[Member]
+    in_use: ModelResult | None = None
+    """A textbook model's scores within the target's limits and without a log's bias, where those differ."""
+    lowest: float | None = None
+    highest: float | None = None
+    """The limits of its estimates and ranges."""
     headline: Headline
 
 
 class Importance(Part):
     column: str
+    together_with: list[str] = []
+    """The columns that measure much the same thing."""
     increase: Real
-    """In mean absolute error when the column is shuffled."""
+    """In mean absolute error when they are shuffled."""
+    margin: float | None = None
     share: Real
+
+    @property
+    def columns(self) -> list[str]:
+        return [self.column, *self.together_with]
+
+    @property
+    def is_clear(self) -> bool:
+        return self.increase > (self.margin or 0)
 
 
 class Effect(Part):
     column: str
+    together_with: list[str] = []
     values: list[float] | list[str]
     predictions: list[Real]
     is_date: bool = False

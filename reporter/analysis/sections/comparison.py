@@ -5,6 +5,7 @@ import numpy as np
 from reporter.analysis.evaluation import Evaluation
 from reporter.analysis.results.models import Comparison, FoldScore, Member, MetricInfo, Metrics, ModelResult, WorstFold
 from reporter.analysis.results.part import Scores
+from reporter.analysis.results.selected import Headline, Interval, Selected
 from reporter.analysis.uncertainty import paired_difference
 from reporter.models.catalogue import BLEND, BLEND_LABEL
 from reporter.models.entrants import Entrants
@@ -34,13 +35,14 @@ def describe_members(recipe: Recipe, entrants: Entrants) -> list[Member]:
     """The heaviest first."""
     members = [
         Member(
-            model=setting.model,
-            label=entrants.entries[setting.model].label,
-            scale=setting.scale,
-            parameters=dict(setting.parameters),
-            weight=weight,
+            model=one.setting.model,
+            label=entrants.entries[one.setting.model].label,
+            scale=one.setting.scale,
+            parameters=dict(one.setting.parameters),
+            weight=one.weight,
+            factor=one.factor,
         )
-        for setting, weight in recipe.members
+        for one in recipe.ingredients
     ]
     return sorted(members, key=lambda member: -member.weight)
 
@@ -55,11 +57,35 @@ def describe_models(selection: Selection, evaluation: Evaluation, linear_rank: i
     return fitted | failed
 
 
+def describe_selected(
+    selection: Selection, evaluation: Evaluation, compared: ModelResult, interval: Interval, headline: Headline
+) -> Selected:
+    """`compared` is the chosen model as the comparison has it."""
+    validation, test = selection.validation, evaluation.test
+    scores = {
+        "train": compared.train | validation.scoring.scores(evaluation.train.y, evaluation.train.predictions),
+        "cv": _fold_scores(selection.chosen, validation.scoring),
+        "test": validation.scoring.scores(test.y, test.predictions),
+    }
+    in_use = compared.model_copy(update=scores)
+    limits = validation.task.limits(evaluation.training_y)
+    return Selected(
+        model=selection.chosen_name,
+        test=in_use.test,
+        interval=interval,
+        members=describe_members(selection.final.ensemble.recipe, selection.entrants),
+        in_use=None if in_use == compared else in_use,
+        lowest=finite(limits.low),
+        highest=finite(limits.high),
+        headline=headline,
+    )
+
+
 def compare_models(selection: Selection, worst_fold: WorstFold) -> Comparison:
     candidates = selection.candidates
     ranking = sorted(candidates, key=lambda name: candidates[name].loss)
     # A blend of one member is that member, and no rival to it.
-    rivals = (name for name in ranking if candidates[name].recipe != selection.chosen.recipe)
+    rivals = (name for name in ranking if candidates[name].recipe.settings != selection.chosen.recipe.settings)
     return Comparison(ranking=ranking, skipped=selection.skipped, runner_up=next(rivals, None), worst_fold=worst_fold)
 
 
@@ -79,17 +105,15 @@ class _ModelDescriber:
 
     def _describe(self, name: str, candidate: Candidate, is_chosen: bool) -> ModelResult:
         entrants, primary = self.selection.entrants, self.scoring.primary
-        if is_chosen:
-            test = self.evaluation.test  # which a sampled table's chosen model gets from its full-size fit
-            behind = None
-        else:
-            test = self.evaluation.recipes_on_test[candidate.recipe]
-            behind = paired_difference(self.selection.chosen.cv[primary.name], candidate.cv[primary.name], primary)
+        has_a_full_size_fit = is_chosen and self.selection.final.is_refitted
+        test = self.evaluation.test if has_a_full_size_fit else self.evaluation.recipes_on_test[candidate.recipe]
+        chosen = self.selection.candidates[self.selection.chosen_name]
+        behind = None if is_chosen else paired_difference(chosen.cv[primary.name], candidate.cv[primary.name], primary)
         return ModelResult(
             label=BLEND_LABEL if name == BLEND else entrants.entries[name].label,
             members=describe_members(candidate.recipe, entrants),
             train=self._training_scores(name, candidate.recipe),
-            cv=self._fold_scores(candidate),
+            cv=_fold_scores(candidate, self.scoring),
             test=self.scoring.scores(test.y, test.predictions),
             behind_selected=behind,
         )
@@ -101,12 +125,13 @@ class _ModelDescriber:
             scores[ADJUSTED_R2] = _adjusted_r2(scores["r2"], len(train), self.linear_rank)
         return scores
 
-    def _fold_scores(self, candidate: Candidate) -> dict[str, FoldScore]:
-        defined = {
-            name: FoldScore(mean=finite(folds.mean()), std=finite(folds.std()), folds=folds.tolist())
-            for name, folds in candidate.cv.items()
-        }
-        return defined | dict.fromkeys(self.scoring.undefined, FoldScore(mean=None, std=None, folds=[]))
+
+def _fold_scores(candidate: Candidate, scoring: Scoring) -> dict[str, FoldScore]:
+    defined = {
+        name: FoldScore(mean=finite(folds.mean()), std=finite(folds.std()), folds=folds.tolist())
+        for name, folds in candidate.cv.items()
+    }
+    return defined | dict.fromkeys(scoring.undefined, FoldScore(mean=None, std=None, folds=[]))
 
 
 def _adjusted_r2(r2: float | None, rows: int, rank: int | None) -> float | None:

@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from reporter.analysis.results.selected import Drivers, Effect
+from reporter.analysis.results.selected import Drivers, Effect, Importance
 from reporter.analysis.sections.held_out import HeldOut
-from reporter.analysis.sections.importance import measure_importance
+from reporter.analysis.sections.importance import Places, measure_importance
 from reporter.grouping import grouped
 from reporter.models.selection import Selection
+from reporter.split.partition import Split
 from reporter.study.disclosure import Disclosure
 from reporter.study.resolve import Resolved
 from reporter.study.schema import Study
@@ -17,6 +18,8 @@ EFFECT_ROWS = 100
 # An amount's effect is traced between these quantiles, and a category's over its commonest levels.
 EFFECT_QUANTILES = np.linspace(0.02, 0.98, 12)
 EFFECT_LEVELS = 8
+# Alike columns take their values from this share of the rows.
+NEAR_SHARE = 0.01
 # Below this share of the total, a column's effect is not worth a chart.
 SMALLEST_EFFECT = 0.02
 WEIGHTY_SHARE = 0.05
@@ -24,21 +27,21 @@ WEIGHTY_SHARE = 0.05
 SHOWN_INPUTS = 3
 
 
-def find_drivers(selection: Selection, resolved: Resolved, threads: int) -> Drivers:
+def find_drivers(selection: Selection, resolved: Resolved, split: Split, threads: int) -> Drivers:
     study = resolved.study
     if selection.chose_simple_rule:
         return Drivers(rows=0, columns_measured=0, importance=[], effects=[])
-    held = HeldOut(selection, study.split.seed)
-    features = held.rows.features
+    held = HeldOut(selection, split)
+    features = held.rows.features[held.rows.input_places]
     places = grouped(range(len(features)), key=lambda place: features[place].column)
     importance = measure_importance(held, places, threads)
 
-    charted = [one.column for one in importance if one.share >= SMALLEST_EFFECT and _can_be_shown(one.column, study)]
-    # A column's first feature is the column itself, or a date's trend.
-    effects = [_effect(held, places[name][0], resolved.disclosure) for name in charted[:EFFECTS]]
+    clear = [one for one in importance if one.is_clear]
+    charted = [one for one in clear if one.share >= SMALLEST_EFFECT and _can_be_shown(one.column, study)]
+    effects = [_effect(held, one, places, resolved.disclosure) for one in charted[:EFFECTS]]
     return Drivers(
         rows=len(held.rows.y),
-        columns_measured=len(importance),
+        columns_measured=sum(len(one.columns) for one in importance),
         importance=importance,
         effects=[effect for effect in effects if effect],
     )
@@ -46,7 +49,7 @@ def find_drivers(selection: Selection, resolved: Resolved, threads: int) -> Driv
 
 def weighty_inputs(drivers: Drivers) -> list[str]:
     """The columns in which a lost cell or a gap is worth a warning, the weightiest first."""
-    return [one.column for one in drivers.importance if one.share >= WEIGHTY_SHARE]
+    return [name for one in drivers.importance if one.share >= WEIGHTY_SHARE for name in one.columns]
 
 
 def main_inputs(drivers: Drivers, study: Study) -> list[str]:
@@ -59,8 +62,9 @@ def _can_be_shown(column: str, study: Study) -> bool:
     return settings.role != "text" and not settings.personal
 
 
-def _effect(held: HeldOut, place: int, disclosure: Disclosure) -> Effect | None:
-    """The average estimate when every row is given the same value."""
+def _effect(held: HeldOut, driver: Importance, places: Places, disclosure: Disclosure) -> Effect | None:
+    """The average estimate when every row is given the same value. The columns that are alike move along."""
+    place = places[driver.column][0]  # the column itself, or a date's trend
     feature = held.rows.features[place]
     is_number = feature.kind == "number"
     column = held.all_rows.X[:, place]
@@ -72,17 +76,27 @@ def _effect(held: HeldOut, place: int, disclosure: Disclosure) -> Effect | None:
     if len(values) < 2:
         return None
     variants = np.tile(held.rows.X[:EFFECT_ROWS], (len(values), 1, 1))
-    variants[..., place] = values[:, np.newaxis]
+    alike = [own for name in driver.together_with for own in places[name]]
+    for variant, value in zip(variants, values, strict=True):
+        variant[:, place] = value
+        variant[:, alike] = held.all_rows.X[_rows_nearest(value, column, len(variant))][:, alike]
     means = held.predict(variants).mean(axis=1)
     if feature.kind == "level":  # which have no order of their own
         order = np.argsort(means, kind="stable")
         values, means = values[order], means[order]
     return Effect(
         column=feature.column,
+        together_with=driver.together_with,
         values=values.tolist() if is_number else [feature.levels[int(code)] for code in values],
         predictions=means.tolist(),
         is_date=feature.axis == "time",
     )
+
+
+def _rows_nearest(value: float, column: np.ndarray, count: int) -> np.ndarray:
+    """So many, repeating the rows that have the value, or else the few that come closest."""
+    distances = np.nan_to_num(np.abs(column - value), nan=np.inf)
+    return np.resize(np.flatnonzero(distances <= np.quantile(distances, NEAR_SHARE, method="lower")), count)
 
 
 def _typical_numbers(column: np.ndarray) -> np.ndarray:

@@ -32,6 +32,7 @@ def check_features(
     study: Study, frame: pd.DataFrame, rows: Rows, inputs: LinearInputs, test_X: np.ndarray
 ) -> FeatureChecks:
     """`frame` and `rows` hold the rows that `inputs` was fitted to, typed and encoded."""
+    rows = rows.only(rows.input_places)
     return FeatureChecks(
         groups=_groups(study, inputs.outputs),
         checks=[

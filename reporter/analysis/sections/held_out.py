@@ -4,6 +4,7 @@ import numpy as np
 
 from reporter.models.fitting import Ensemble
 from reporter.models.selection import Selection
+from reporter.split.partition import Split
 
 MOST_ROWS = 1500
 
@@ -11,19 +12,20 @@ MOST_ROWS = 1500
 class HeldOut:
     """Rows of the folds whose fits were kept, in random order, so that the first few are a fair sample."""
 
-    def __init__(self, selection: Selection, seed: int) -> None:
+    def __init__(self, selection: Selection, split: Split) -> None:
         validation = selection.validation
         fold_fits = selection.search.fold_fits
         self.task = validation.task
-        self.seed = seed
+        self.seed = split.seed
         self.all_rows = validation.rows
         self.models = {number: Ensemble(selection.chosen.recipe, fits) for number, fits in fold_fits.items()}
 
         held = {number: validation.folds[number].validation for number in fold_fits}
         positions = np.concatenate(list(held.values()))
         fold_of_row = np.concatenate([np.full(len(rows), number) for number, rows in held.items()])
-        sample = np.random.default_rng(seed).permutation(len(positions))[:MOST_ROWS]
+        sample = np.random.default_rng(split.seed).permutation(len(positions))[:MOST_ROWS]
         self.rows = validation.rows.take(positions[sample])
+        self.clusters = split.clusters(split.tuning[positions[sample]])
         self.fold_of_row = fold_of_row[sample]
         (self.predictions,) = self.predict(self.rows.X[np.newaxis])
 

@@ -1,13 +1,15 @@
-"""How much the average miss grows when a column's values are swapped for other rows'."""
+"""How much the average miss grows when the values of a column, and of those like it, are swapped for other rows'."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from reporter.analysis.results.selected import Importance
+from reporter.analysis.sections.alike import sets_of_alike
 from reporter.analysis.sections.held_out import HeldOut
 from reporter.correlation import correlations_with
 from reporter.features.matrix import slices_of
+from reporter.margins import mean_margin
 from reporter.workers import Workers
 
 # Shuffled rows that are predicted, over all columns and repeats: to rank them all, and then for the leaders.
@@ -31,30 +33,44 @@ class _Shuffle:
 
 
 def measure_importance(held: HeldOut, places: Places, threads: int) -> list[Importance]:
-    """The most important first."""
-    measured = _most_correlated(held, places) if len(places) > MOST_COLUMNS else places
-    increases = _increases(held, measured, RANKING_BUDGET, threads)
-    if len(measured) > 2 * LEADERS:
-        leaders = _largest_first(increases)[:LEADERS]
-        increases |= _increases(held, {name: places[name] for name in leaders}, LEADERS_BUDGET, threads)
+    """The most important first. A set of alike columns goes by the one that is most correlated with the estimate."""
+    by_feature = np.abs(correlations_with(held.rows.X, held.predictions))
+    strongest = _largest_first({name: by_feature[own].max() for name, own in places.items()})[:MOST_COLUMNS]
+    alike = {
+        first: others for first, *others in sets_of_alike(held.all_rows, {name: places[name][0] for name in strongest})
+    }
+    shuffled = {
+        first: [place for name in (first, *others) for place in places[name]] for first, others in alike.items()
+    }
+
+    rises = _rises(held, shuffled, RANKING_BUDGET, threads)
+    if len(rises) > 2 * LEADERS:
+        leaders = _largest_first(_means(rises))[:LEADERS]
+        rises |= _rises(held, {name: shuffled[name] for name in leaders}, LEADERS_BUDGET, threads)
+    increases = _means(rises)
     total = sum(max(increase, 0) for increase in increases.values()) or 1
     return [
-        Importance(column=name, increase=increases[name], share=max(increases[name], 0) / total)
+        Importance(
+            column=name,
+            together_with=alike[name],
+            increase=increases[name],
+            margin=mean_margin(rises[name], held.clusters[: len(rises[name])]),
+            share=max(increases[name], 0) / total,
+        )
         for name in _largest_first(increases)
     ]
+
+
+def _means(rises: dict[str, np.ndarray]) -> dict[str, float]:
+    return {name: float(by_row.mean()) for name, by_row in rises.items()}
 
 
 def _largest_first(values: dict[str, float]) -> list[str]:
     return sorted(values, key=lambda name: -values[name])
 
 
-def _most_correlated(held: HeldOut, places: Places) -> Places:
-    by_feature = np.abs(correlations_with(held.rows.X, held.predictions))
-    strength = {name: by_feature[own].max() for name, own in places.items()}
-    return {name: places[name] for name in _largest_first(strength)[:MOST_COLUMNS]}
-
-
-def _increases(held: HeldOut, places: Places, budget: int, threads: int) -> dict[str, float]:
+def _rises(held: HeldOut, places: Places, budget: int, threads: int) -> dict[str, np.ndarray]:
+    """For each of the first rows, by how much its miss grows."""
     rows = min(len(held.rows.y), max(budget // len(places), FEWEST_ROWS))
     repeats = int(np.clip(budget // (rows * len(places)), 1, MOST_REPEATS))
     drawn = np.random.default_rng(held.seed).integers(len(held.all_rows.y), size=(repeats, rows))
@@ -64,13 +80,13 @@ def _increases(held: HeldOut, places: Places, budget: int, threads: int) -> dict
     columns_per_batch = max(BATCH_ROWS // (rows * repeats), 1)
     batches = [columns[batch] for batch in slices_of(len(columns), columns_per_batch)]
     workers = Workers(threads)
-    shuffled_misses = np.concatenate(workers.map(_mean_misses, workers.share(shuffle), batches))
-    usual_miss = held.task.misses(held.rows.y[:rows], held.predictions[:rows]).mean()
-    return dict(zip(places, shuffled_misses - usual_miss, strict=True))
+    shuffled_misses = np.concatenate(workers.map(_misses, workers.share(shuffle), batches))
+    usual_misses = held.task.misses(held.rows.y[:rows], held.predictions[:rows])
+    return dict(zip(places, shuffled_misses - usual_misses, strict=True))
 
 
-def _mean_misses(shuffle: _Shuffle, batch: list[list[int]]) -> np.ndarray:
-    """For each column of the batch, with that one shuffled."""
+def _misses(shuffle: _Shuffle, batch: list[list[int]]) -> np.ndarray:
+    """For each column of the batch, with that one shuffled: each row's mean over the repeats."""
     held = shuffle.held
     repeats, rows, width = shuffle.donors.shape
     variants = np.tile(held.rows.X[:rows], (len(batch), repeats, 1, 1))
@@ -78,4 +94,4 @@ def _mean_misses(shuffle: _Shuffle, batch: list[list[int]]) -> np.ndarray:
         variant[..., places] = shuffle.donors[..., places]
     predictions = held.predict(variants.reshape(-1, rows, width))
     misses = held.task.misses(held.rows.y[:rows], predictions)
-    return misses.reshape(len(batch), -1).mean(axis=1)
+    return misses.reshape(len(batch), repeats, rows).mean(axis=1)

@@ -36,7 +36,7 @@ class RunnerUp:
     lead: Difference
     """Of the chosen model."""
     scores_better: bool
-    """It can, where the study insists on another scale."""
+    """It can, where the study insists on another scale, or where a simpler model or rule will do."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,6 +56,8 @@ class ComparisonSummary:
     lists_members: bool
     failed: list[ModelResult]
     rule_score: float
+    log_factor: float | None
+    """Of a textbook model in use, if it has one."""
     flattery: list[Flattery]
     texts_unseen_by_ridge: list[str]
 
@@ -73,6 +75,7 @@ def summarise_comparison(results: Results, names: ModelNames) -> ComparisonSumma
         lists_members=len(results.selected.members) > 1 or bool(results.split.reserve_rows),
         failed=[model for model in results.models.values() if model.status == "failed"],
         rule_score=results.models[names.simple_rule].cv[results.metrics.primary].mean or 0,
+        log_factor=next((member.factor for member in results.selected.members if member.factor != 1), None),
         flattery=_flattery(results, names),
         texts_unseen_by_ridge=_texts_unseen_by_ridge(results),
     )
@@ -97,7 +100,7 @@ def _standing(model: ModelResult, results: Results) -> Standing | Literal["chose
     if behind is None:
         return "chosen"
     spread = model.cv[results.metrics.primary].std or 0
-    chosen_spread = results.chosen.cv[results.metrics.primary].std or 0
+    chosen_spread = results.models[results.selected.model].cv[results.metrics.primary].std or 0
     if not behind.clear and spread > ERRATIC_SPREAD * chosen_spread:
         return "erratic"
     return standing(behind, is_better=behind.mean < 0, folds=results.split.folds)

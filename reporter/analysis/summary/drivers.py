@@ -27,18 +27,22 @@ class EffectSummary:
 @dataclass(frozen=True, kw_only=True)
 class DriversSummary:
     leader: Importance | None
-    """None if shuffling no column made the error larger."""
-    bars: list[Bar]
+    """None if shuffling no column clearly made the error larger."""
+    bars: list[tuple[Importance, Bar]]
+    sets: list[Importance]
+    """Those of the bars that stand for several columns."""
     measured_all: bool
     effects: list[EffectSummary]
 
 
 def summarise_drivers(results: Results) -> DriversSummary:
     drivers = results.drivers
-    helpful = [one for one in drivers.importance if one.increase > 0]
+    helpful = [one for one in drivers.importance if one.is_clear]
+    shown = helpful[:MOST_BARS]
     return DriversSummary(
         leader=helpful[0] if helpful else None,
-        bars=make_bars([(one.column, one.increase) for one in helpful[:MOST_BARS]]),
+        bars=list(zip(shown, make_bars([(one.column, one.increase) for one in shown]), strict=True)),
+        sets=[one for one in shown if one.together_with],
         measured_all=drivers.columns_measured >= sum(column.is_used for column in results.columns),
         effects=[_effect(effect) for effect in drivers.effects],
     )

@@ -18,7 +18,7 @@ SizeTrend = Literal["larger_at_high", "larger_at_low", "none"]
 class ErrorsSummary:
     headline: Signs
     sets: list[Signs]
-    """Training, out of fold, and test if there is one."""
+    """Training, out of fold, test if there is one, and the last two together if page one speaks of those."""
     why_no_percentages: str | None
     trend: SizeTrend
     largest_bias: float
@@ -30,7 +30,7 @@ def summarise_errors(results: Results) -> ErrorsSummary:
     check_found_growth = any(finding.code == growing_errors.CHECK.code for finding in results.findings)
     return ErrorsSummary(
         headline=signs_on(signed, results.selected.headline.source),
-        sets=[signs for signs in (signed.train, signed.cv, signed.test) if signs],
+        sets=[signs for signs in (signed.train, signed.cv, signed.test, signed.pooled) if signs],
         why_no_percentages=None if signed.cv.within else results.metrics.all["mape"].undefined,
         trend="larger_at_high" if check_found_growth else _trend(residuals.headline_by_prediction),
         largest_bias=max(abs(band.bias) for band in residuals.by_prediction),

@@ -35,6 +35,10 @@ class ModelNames:
     def simple_rule(self) -> str:
         return next(entry.name for entry in self.entered if entry.is_simple_rule)
 
+    @property
+    def chose_a_rule(self) -> bool:
+        return any(entry.is_simple_rule and entry.name == self._results.selected.model for entry in self.entered)
+
     def subject(self, model: str) -> str:
         if model == BLEND:
             return BLEND_SUBJECT

@@ -12,12 +12,20 @@ NEAR_ZERO = 0.005
 MEDIAN = 0.5
 
 
+def absolute_errors(y: np.ndarray, predictions: np.ndarray) -> np.ndarray:
+    return np.abs(predictions - y)
+
+
+def squared_errors(y: np.ndarray, predictions: np.ndarray) -> np.ndarray:
+    return (predictions - y) ** 2
+
+
 def mean_absolute_error(y: np.ndarray, predictions: np.ndarray) -> np.ndarray:
-    return np.mean(np.abs(predictions - y), axis=-1)
+    return np.mean(absolute_errors(y, predictions), axis=-1)
 
 
 def mean_squared_error(y: np.ndarray, predictions: np.ndarray) -> np.ndarray:
-    return np.mean((predictions - y) ** 2, axis=-1)
+    return np.mean(squared_errors(y, predictions), axis=-1)
 
 
 def root_mean_squared_error(y: np.ndarray, predictions: np.ndarray) -> np.ndarray:
@@ -67,6 +75,7 @@ METRICS = [
         question="How far off is an estimate, on average?",
         unit="target",
         function=mean_absolute_error,
+        row_losses=absolute_errors,
         fair_quantile=MEDIAN,
     ),
     Metric(
@@ -75,6 +84,9 @@ METRICS = [
         question="How far off, when large misses count for more?",
         unit="target",
         function=root_mean_squared_error,
+        row_losses=squared_errors,
+        is_root=True,
+        rewards_the_mean=True,
     ),
     Metric(
         name="mse",
@@ -82,6 +94,8 @@ METRICS = [
         question="What is the average squared error?",
         unit="squared",
         function=mean_squared_error,
+        row_losses=squared_errors,
+        rewards_the_mean=True,
     ),
     Metric(
         name="r2",
@@ -89,6 +103,7 @@ METRICS = [
         question="What share of the variation is explained?",
         unit="ratio",
         function=r_squared,
+        rewards_the_mean=True,
         higher_is_better=True,
     ),
     Metric(
@@ -121,6 +136,7 @@ METRICS = [
         question="What would R² be without a constant bias?",
         unit="ratio",
         function=explained_variance,
+        rewards_the_mean=True,
         higher_is_better=True,
     ),
     Metric(

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from reporter.study.schema import ModelSettings, TargetKind, TargetSettings
-from reporter.tasks.amounts.metrics import METRICS, cost_metric
+from reporter.tasks.amounts.limits import find_limits
+from reporter.tasks.amounts.metrics import METRICS, absolute_errors, cost_metric
 from reporter.tasks.amounts.scales import AmountScale, scale_choices
 from reporter.tasks.metric import Metric
 from reporter.tasks.task import Limits, RangesOf, Scale, ScaleChoices, ScaleName
@@ -37,8 +38,7 @@ class Amounts:
         return AmountScale(name, y)
 
     def limits(self, y: np.ndarray) -> Limits:
-        """A target that was never negative gets no negative estimate."""
-        return Limits(low=0.0) if y.min() >= 0 else Limits()
+        return find_limits(y, self.target)
 
     def metrics(self, settings: ModelSettings) -> list[Metric]:
         if settings.cost_over is None or settings.cost_under is None:
@@ -46,7 +46,7 @@ class Amounts:
         return [*METRICS, cost_metric(settings.cost_over, settings.cost_under)]
 
     def misses(self, y: np.ndarray, predictions: np.ndarray) -> np.ndarray:
-        return np.abs(predictions - y)
+        return absolute_errors(y, predictions)
 
     def simple_rule(self, metric: Metric, known_y: np.ndarray, rows: int) -> np.ndarray:
         """The constant that this metric scores best."""

@@ -1,54 +1,57 @@
 """The figures of page one."""
 
-from reporter.analysis.evaluation import Evaluation
 from reporter.analysis.results.errors import SignedErrors
-from reporter.analysis.results.selected import Acceptable, Headline, Interval, Selected
-from reporter.analysis.sections.amounts.residuals import mean_range_width, range_coverage
+from reporter.analysis.results.selected import Acceptable, EntityErrors, Headline, Without
 from reporter.analysis.sections.amounts.signs import signs_on
-from reporter.analysis.sections.comparison import describe_members
-from reporter.analysis.sections.verdict import contest_in_folds, contest_on_test, judge
+from reporter.analysis.sections.amounts.tenths import compare_tenths
+from reporter.analysis.sections.contest import Contest
+from reporter.analysis.sections.verdict import judge
+from reporter.analysis.uncertainty import score_interval
 from reporter.models.selection import Selection
-from reporter.predict.ranges import LEVEL, Ranges
-from reporter.split.partition import Split
 
 
-def describe_selected(
-    selection: Selection, evaluation: Evaluation, split: Split, ranges: Ranges, signed: SignedErrors
-) -> Selected:
-    test = evaluation.test
-    ranged = test if len(test) else evaluation.cv
-    return Selected(
-        model=selection.chosen_name,
-        test=selection.validation.scoring.scores(test.y, test.predictions),
-        interval=Interval(
-            level=LEVEL, coverage=range_coverage(ranged, ranges), mean_width=mean_range_width(ranged, ranges)
-        ),
-        members=describe_members(selection.final.ensemble.recipe, selection.entrants),
-        headline=_headline(selection, evaluation, split, signed),
-    )
-
-
-def _headline(selection: Selection, evaluation: Evaluation, split: Split, signed: SignedErrors) -> Headline:
-    scoring = selection.validation.scoring
-    rows = evaluation.headline
-    on_test = rows.source == "test"
-    in_folds = contest_in_folds(selection)
-    contest = contest_on_test(selection.validation, evaluation, split) if on_test else in_folds
-    mae = contest.scores["mae"] or 0.0
+def describe_headline(
+    *,
+    selection: Selection,
+    contest: Contest,
+    signed: SignedErrors,
+    entities: EntityErrors | None,
+    without: Without | None,
+) -> Headline:
+    validation, evaluation, split = selection.validation, contest.evaluation, contest.split
+    scoring, rows = validation.scoring, evaluation.headline
+    scores = scoring.scores(rows.y, rows.predictions)
+    clusters = split.clusters(rows.positions)
+    bounds = {
+        name: score_interval(scoring.defined[name], rows.y, rows.predictions, clusters, split.seed)
+        for name in dict.fromkeys([scoring.primary.name, "mae", "rmse"])
+    }
+    tenths = compare_tenths(validation, evaluation, split)
+    # Sorting the rows is no gain over a column that does so too.
+    ranks_well = bool(tenths and tenths.differ) and not contest.rule.is_a_column
+    weaker_column = None if contest.rule.is_a_column else contest.column
     signs = signs_on(signed, rows.source)
+    assert rows.source != "train"
     return Headline(
-        source="test" if on_test else "cv",
+        source=rows.source,
         rows=len(rows),
-        scores=contest.scores,
-        bounds=contest.bounds,
-        baseline=contest.rule_scores,
-        gain=contest.gain,
-        cv_gain=in_folds.gain,
-        mae_gain=scoring.defined["mae"].gain(mae, contest.rule_scores["mae"] or 0),
-        verdict="none" if selection.chose_simple_rule else judge(contest, in_folds),
-        relative_error=None if signs.total_ratio is None else mae / rows.y.mean(),
+        units=split.units_among(rows.positions),
+        scores=scores,
+        bounds=bounds,
+        baseline=contest.rule_scores(contest.constant, rows.source),
+        benchmark=contest.describe(contest.rule),
+        weaker_benchmark=contest.describe(weaker_column) if weaker_column else None,
+        gain=contest.gain(rows.source),
+        cv_gain=contest.gain("cv"),
+        test_gain=contest.gain("test") if len(evaluation.test) else None,
+        mae_gain=contest.gain(rows.source, "mae"),
+        verdict="none" if selection.chose_simple_rule else judge(contest, ranks_well),
+        tenths=tenths,
+        entities=entities,
+        without=without,
+        relative_error=None if signs.total_ratio is None else (scores["mae"] or 0) / rows.y.mean(),
         within_tenth=signs.within["10"] if signs.within else None,
-        acceptable=_acceptable(scoring.target.acceptable_error, contest.bounds.get("mae", (mae, mae))),
+        acceptable=_acceptable(scoring.target.acceptable_error, bounds["mae"]),
     )
 
 

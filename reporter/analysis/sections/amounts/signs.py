@@ -15,12 +15,13 @@ def describe_signed_errors(evaluation: Evaluation, scoring: Scoring) -> SignedEr
         train=_signs(evaluation.train, scoring, rounding),
         cv=_signs(evaluation.cv, scoring, rounding),
         test=_signs(evaluation.test, scoring, rounding) if len(evaluation.test) else None,
+        pooled=_signs(evaluation.unseen, scoring, rounding) if evaluation.headline.source == "pooled" else None,
     )
 
 
 def signs_on(signed: SignedErrors, source: str) -> Signs:
     """Those of the rows that page one speaks of."""
-    return signed.test if source == "test" and signed.test else signed.cv
+    return {"test": signed.test, "pooled": signed.pooled}.get(source) or signed.cv
 
 
 def _signs(scored: Scored, scoring: Scoring, rounding: float) -> Signs:

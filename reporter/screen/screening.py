@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reporter.sampling import every_nth
-from reporter.screen.search import Leak, LeakSearch
+from reporter.screen.dominant import Dominance, find_dominance
+from reporter.screen.leak import Leak
+from reporter.screen.search import find_leaks
 from reporter.screen.suspects import ToSuspects, line_up
 from reporter.split.partition import Split
 from reporter.study.resolve import Resolved
@@ -18,22 +20,20 @@ SCREEN_ROWS = 4000
 @dataclass(frozen=True)
 class Screening:
     leaks: tuple[Leak, ...]
-    dominant: dict[str, float]
-    """Columns that stay although they nearly give the target, with the share of its variation that each explains."""
+    dominance: Dominance
 
 
 def screen(resolved: Resolved, split: Split, to_suspects: ToSuspects) -> tuple[Resolved, Screening]:
     """The study without its leaks, and what was found."""
     rows = split.tuning[every_nth(len(split.tuning), SCREEN_ROWS)]
     used = resolved.study.with_role(*FEATURE_ROLES)
-    search = LeakSearch(line_up(resolved, rows, used, to_suspects))
-    leaks = _with_outcomes(search.leaks(), resolved.study)
+    lineup = line_up(resolved, rows, used, to_suspects)
+    leaks = _with_outcomes(find_leaks(lineup), resolved.study)
     leaks += _leaks_already_dropped(resolved, rows, to_suspects)
 
     reasons = {name: leak.reason for leak in leaks if leak.outcome == "left_out" for name in leak.culprits}
     culprits = {name for leak in leaks for name in leak.culprits}
-    dominant = {name: share for name, share in search.dominant().items() if name not in culprits}
-    return resolved.with_role("dropped", reasons), Screening(tuple(leaks), dominant)
+    return resolved.with_role("dropped", reasons), Screening(tuple(leaks), find_dominance(lineup, culprits))
 
 
 def _with_outcomes(found: list[Leak], study: Study) -> list[Leak]:
@@ -61,5 +61,5 @@ def _leaks_already_dropped(resolved: Resolved, rows: np.ndarray, to_suspects: To
     if not dropped:
         return []
     columns = [name for name in study.columns if name in used or name in dropped]
-    leaks = LeakSearch(line_up(resolved, rows, columns, to_suspects)).leaks()
+    leaks = find_leaks(line_up(resolved, rows, columns, to_suspects))
     return [leak for leak in leaks if set(leak.culprits) <= dropped]

@@ -1,0 +1,111 @@
+"""The chosen model against the simple rules, on rows that neither has seen."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reporter.analysis.evaluation import Evaluation
+from reporter.analysis.results.part import Scores
+from reporter.analysis.results.selected import CONSTANT, Benchmark
+from reporter.analysis.uncertainty import resampled
+from reporter.features.matrix import Rows
+from reporter.models.validation import Validation
+from reporter.split.partition import Split
+from reporter.tasks.scoring import finite
+
+# A column that is filled in fewer of the folds' rows, or of page one's, cannot be judged.
+FEWEST_ROWS = 2
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    is_a_column: bool
+    predictions: dict[str, np.ndarray]
+    """For the unseen rows, by the metric that scores them."""
+    applies: np.ndarray
+    """A mask of the unseen rows for which it has an estimate. Only those are compared."""
+
+
+class Contest:
+    """Sets of rows go by their source: "cv", "test" or "pooled"."""
+
+    def __init__(self, validation: Validation, evaluation: Evaluation, rows: Rows, split: Split) -> None:
+        self.scoring = validation.scoring
+        self.evaluation = evaluation
+        self.split = split
+        self.constant = _constant_rule(validation, evaluation)
+        self.column = self._column_rule(rows)
+        self.rule = self.column if self.column and self._beats_the_constant(self.column) else self.constant
+
+    def rule_scores(self, rule: Rule, source: str) -> Scores:
+        rows = self._rows(rule, source)
+        y = self.evaluation.unseen.y[rows]
+        return {
+            name: None if self.scoring.why_undefined(name, y) else finite(metric(y, rule.predictions[name][..., rows]))
+            for name, metric in self.scoring.defined.items()
+        }
+
+    def gain(self, source: str, metric_name: str | None = None) -> float:
+        """The share of the strongest rule's error that the model removes. By default by the primary metric."""
+        rows = self._rows(self.rule, source)
+        return self._gain_on(rows, metric_name or self.scoring.primary.name) if len(rows) else 0.0
+
+    def chance_of_no_gain(self) -> float:
+        """On all the unseen rows: the share of the resamples in which the rule does as well."""
+        rows = self._rows(self.rule, "pooled")
+        clusters = self.split.clusters(self.evaluation.unseen.positions[rows])
+        metric_name = self.scoring.primary.name
+        gains = resampled(lambda drawn: [self._gain_on(rows[drawn], metric_name)], clusters, self.split.seed)
+        return float(np.mean(~(gains > 0)))
+
+    def describe(self, rule: Rule) -> Benchmark:
+        source = self.evaluation.headline.source
+        compared = self.evaluation.unseen.take(self._rows(rule, source))
+        scores = self.rule_scores(rule, source)
+        return Benchmark(
+            name=rule.name,
+            is_a_column=rule.is_a_column,
+            mae=scores.get("mae"),
+            rmse=scores.get("rmse"),
+            scores=scores,
+            rows=len(compared),
+            model_scores=self.scoring.scores(compared.y, compared.predictions),
+        )
+
+    def _rows(self, rule: Rule, source: str) -> np.ndarray:
+        return np.flatnonzero(rule.applies & self.evaluation.among_unseen(source))
+
+    def _gain_on(self, rows: np.ndarray, metric_name: str) -> float:
+        metric, unseen = self.scoring.defined[metric_name], self.evaluation.unseen
+        by_model = metric(unseen.y[rows], unseen.predictions[..., rows])
+        by_rule = metric(unseen.y[rows], self.rule.predictions[metric_name][..., rows])
+        return metric.gain(float(by_model), float(by_rule))
+
+    def _column_rule(self, rows: Rows) -> Rule | None:
+        given = rows.only(rows.rule_places)
+        if not given.features:
+            return None
+        values = given.X[self.evaluation.unseen.positions, 0]
+        predictions = dict.fromkeys(self.scoring.defined, values)
+        rule = Rule(given.features[0].column, is_a_column=True, predictions=predictions, applies=~np.isnan(values))
+        sources = ("cv", self.evaluation.headline.source)
+        return rule if all(len(self._rows(rule, source)) >= FEWEST_ROWS for source in sources) else None
+
+    def _beats_the_constant(self, rule: Rule) -> bool:
+        """The folds decide."""
+        primary, rows = self.scoring.primary, self._rows(rule, "cv")
+        both = np.array([one.predictions[primary.name][..., rows] for one in (rule, self.constant)])
+        own_loss, constant_loss = primary.loss(primary(self.evaluation.unseen.y[rows], both))
+        return bool(own_loss <= constant_loss)
+
+
+def _constant_rule(validation: Validation, evaluation: Evaluation) -> Rule:
+    """For each metric its own fair guess, learned as the model was: without the rows that it is scored on."""
+    lessons = [(validation.rows.y[fold.train], len(fold.validation)) for fold in validation.folds]
+    lessons.append((evaluation.training_y, len(evaluation.test)))
+    predictions = {
+        name: np.concatenate([validation.task.simple_rule(metric, y, rows) for y, rows in lessons], axis=-1)
+        for name, metric in validation.scoring.defined.items()
+    }
+    return Rule(CONSTANT, is_a_column=False, predictions=predictions, applies=evaluation.among_unseen("pooled"))

@@ -1,0 +1,53 @@
+"""What enters the comparison: a model at one setting, or the blend, with its out-of-fold predictions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reporter.models.blend import blend_weights
+from reporter.models.search import Search
+from reporter.models.setting import Ingredient, Recipe, Setting
+from reporter.models.validation import FoldScores
+
+
+@dataclass(frozen=True)
+class Candidate:
+    recipe: Recipe
+    predictions: np.ndarray
+    cv: FoldScores
+    loss: float
+
+    @property
+    def setting(self) -> Setting:
+        """Of a candidate that is no blend."""
+        (setting,) = self.recipe.settings
+        return setting
+
+
+def single(search: Search, setting: Setting) -> Candidate:
+    return _scored(search, search.trials[setting].recipe)
+
+
+def blend(search: Search, pool: list[Setting]) -> Candidate:
+    validation = search.validation
+    ingredients = [Ingredient(setting, factor=search.factor(setting)) for setting in pool]
+    stacked = np.array([one.factor * search.trials[one.setting].predictions for one in ingredients])
+    weights = blend_weights(stacked, validation.y, validation.slices, validation.scoring.primary)
+    recipe = Recipe.weighted(ingredients, weights)
+    return _scored(search, recipe) if len(recipe.settings) > 1 else single(search, recipe.settings[0])
+
+
+def ready_for_use(search: Search, candidate: Candidate) -> Candidate:
+    """A textbook model is compared as scikit-learn would fit it, but nobody should act on its impossible estimates."""
+    if candidate.recipe.keeps_limits:
+        return candidate
+    setting = candidate.setting
+    return _scored(search, Recipe((Ingredient(setting, factor=search.factor(setting)),)))
+
+
+def _scored(search: Search, recipe: Recipe) -> Candidate:
+    validation = search.validation
+    members = {setting: search.trials[setting].predictions for setting in recipe.settings}
+    predictions = recipe.mix(members, validation.limits)
+    cv = validation.fold_scores(predictions)
+    return Candidate(recipe=recipe, predictions=predictions, cv=cv, loss=validation.loss(cv))

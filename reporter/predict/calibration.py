@@ -1,0 +1,61 @@
+"""What the chosen model's errors on unseen training rows teach: its ranges, and how to treat known and new entities."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from reporter.features.matrix import Feature, Rows
+from reporter.models.selection import Selection
+from reporter.predict.memory import Memory, choose_memory, have_other_rows
+from reporter.predict.ranges import Ranges, fit_ranges
+from reporter.predict.strangers import FEWEST_ROWS, Strangers
+from reporter.split.partition import Split
+
+
+@dataclass(frozen=True)
+class Calibration:
+    ranges: Ranges
+    known_ranges: Ranges | None = None
+    """For the rows of an entity that the model has seen, where those differ from the rest."""
+    memory: Memory | None = None
+
+    def ends(
+        self, features: tuple[Feature, ...], X: np.ndarray, is_known: np.ndarray, predictions: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's range, for its own case."""
+        lower, upper = self.ranges(features, X, predictions)
+        if self.known_ranges:
+            lower[is_known], upper[is_known] = self.known_ranges(features, X[is_known], predictions[is_known])
+        return lower, upper
+
+
+def calibrate(selection: Selection, rows: Rows, split: Split, strangers: Strangers | None) -> Calibration:
+    validation = selection.validation
+    limits = validation.task.limits(rows.y[split.train])
+
+    def ranges_from(positions: np.ndarray, predictions: np.ndarray, units: np.ndarray = split.units) -> Ranges:
+        rows_per_unit = len(positions) / len(pd.unique(units[positions]))
+        return fit_ranges(rows.take(positions), predictions, limits, rows_per_unit)
+
+    unseen, predictions = selection.final.unseen, selection.final.unseen_predictions
+    if strangers and strangers.are_harder and split.entities is not None:
+        known = split.is_of_a_known_entity[unseen]
+        return Calibration(
+            ranges=ranges_from(strangers.positions, strangers.predictions, units=split.entities),
+            known_ranges=ranges_from(unseen[known], predictions[known]),
+        )
+    ranges = ranges_from(unseen, predictions)
+    if split.plan.settings.method != "group":
+        return Calibration(ranges)
+
+    repeats = have_other_rows(split.units[unseen])
+    if repeats.sum() < FEWEST_ROWS:
+        return Calibration(ranges)
+    unseen, predictions = unseen[repeats], predictions[repeats]
+    entities, y = split.units[unseen], rows.y[unseen]
+    memory = choose_memory(entities, y, predictions, validation.scoring.primary, limits)
+    if memory is None:
+        return Calibration(ranges)
+    remembered = memory.by_other_rows(entities, y, predictions, limits)
+    return Calibration(ranges, known_ranges=ranges_from(unseen, remembered, units=split.keys), memory=memory)

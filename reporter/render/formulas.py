@@ -1,0 +1,33 @@
+"""A leak's formula, written out."""
+
+from reporter.render import formats
+from reporter.screen.leak import Factor, Formula, Term
+
+MOST_TERMS = 8
+# A fitted weight this near to 1 is 1.
+UNIT_WEIGHT = 0.02
+
+
+def formula(terms: Formula) -> str:
+    signed = [f"{formats.MINUS if term.weight < 0 else '+'} {_term(term)}" for term in terms[:MOST_TERMS]]
+    if len(terms) > MOST_TERMS:
+        signed.append(f"and {len(terms) - MOST_TERMS} more")
+    return " ".join(signed).removeprefix("+ ")
+
+
+def _term(term: Term) -> str:
+    size = abs(term.weight)
+    multiplied = [_factor(factor) for factor in term.factors if not factor.divides]
+    if abs(size - 1) > UNIT_WEIGHT or not multiplied:
+        multiplied.insert(0, formats.trimmed(size, formats.DIGITS))
+    divisors = [_factor(factor) for factor in term.factors if factor.divides]
+    return " ÷ ".join([" × ".join(multiplied), *divisors])
+
+
+def _factor(factor: Factor) -> str:
+    name = formats.name(factor.column)
+    if not factor.added_to_one:
+        return name
+    sign = formats.MINUS if factor.added_to_one < 0 else "+"
+    in_percent = abs(factor.added_to_one) < 1
+    return f"(1 {sign} {name}{' ÷ 100' if in_percent else ''})"

@@ -1,0 +1,94 @@
+"""The one or two columns that nearly give the target, though nothing proves a leak."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from reporter.screen.rounding import complete_rows, logs_of_sizes
+from reporter.screen.search import operands_without
+from reporter.screen.suspects import Lineup
+
+# An amount dominates when it alone gives this R² by a straight line, or this squared rank correlation;
+BY_A_LINE, BY_RANK = 0.89, 0.95
+# a category when its levels' means give this R², and a pair of amounts when their sum or product gives this.
+BY_LEVELS, BY_A_PAIR = 0.95, 0.98
+FILLED_SHARE = 0.5
+# A strong cause can dominate too. It looks like the answer itself from this R² on,
+ANSWER_LIKE = 0.98
+# or if its mean and its spread are both within this factor of the target's.
+SAME_UNIT = 1.5
+
+
+@dataclass(frozen=True)
+class Dominance:
+    columns: tuple[str, ...] = ()
+    """The strongest first."""
+    explained: float = 0
+    """The share of the target's variation, by the strongest column or by the pair."""
+    looks_like_the_answer: bool = False
+
+
+def find_dominance(lineup: Lineup, gone: set[str]) -> Dominance:
+    skipped = gone | lineup.times
+    amounts = _dominant_amounts(lineup, skipped)
+    explained = {lineup.columns[place]: float(lineup.closeness[place] ** 2) for place in amounts}
+    explained |= _dominant_categories(lineup, skipped)
+    if not explained:
+        return _dominant_pair(lineup, skipped)
+    return Dominance(
+        columns=tuple(sorted(explained, key=lambda name: -explained[name])),
+        explained=max(explained.values()),
+        looks_like_the_answer=any(_looks_like_the_answer(lineup, place) for place in amounts),
+    )
+
+
+def _dominant_amounts(lineup: Lineup, skipped: set[str]) -> list[int]:
+    is_filled = np.isfinite(lineup.amounts).mean(axis=0) >= FILLED_SHARE
+    is_close = (lineup.linear**2 >= BY_A_LINE) | (lineup.ranked**2 >= BY_RANK)
+    return [place for place in np.flatnonzero(is_filled & is_close).tolist() if lineup.columns[place] not in skipped]
+
+
+def _looks_like_the_answer(lineup: Lineup, place: int) -> bool:
+    x, y = lineup.amounts[:, place], lineup.y
+    pairs = [(np.nanmean(x), y.mean()), (np.nanstd(x), y.std())]
+    in_the_same_unit = all(of_y / SAME_UNIT <= of_x <= of_y * SAME_UNIT for of_x, of_y in pairs)
+    return bool(in_the_same_unit or lineup.closeness[place] ** 2 >= ANSWER_LIKE)
+
+
+def _dominant_categories(lineup: Lineup, skipped: set[str]) -> dict[str, float]:
+    """Each row is estimated by the other rows of its level, or by the overall mean if there are none."""
+    y = lineup.y - lineup.y.mean()
+    explained = {}
+    for suspect in lineup.labels:
+        level_of_row, _ = pd.factorize(suspect.values)
+        others = np.bincount(level_of_row)[level_of_row] - 1
+        estimates = (np.bincount(level_of_row, y)[level_of_row] - y) / others.clip(min=1)
+        share = _share_explained(y - estimates, y)
+        if share >= BY_LEVELS and suspect.column not in skipped:
+            explained[suspect.column] = share
+    return explained
+
+
+def _dominant_pair(lineup: Lineup, skipped: set[str]) -> Dominance:
+    operands = operands_without(lineup, skipped)
+    if len(operands.factors) < 2:
+        return Dominance()
+    as_they_are = (operands.X, operands.y, operands.sets_to_add)
+    as_logs = (logs_of_sizes(operands.X), logs_of_sizes(operands.y), operands.sets_to_multiply)
+    for X, y, best_first in (as_they_are, as_logs):
+        for pair in best_first[:1]:
+            rows = complete_rows(X[:, pair], y, FILLED_SHARE)
+            share = 0 if rows is None else _explained_by_a_line(X[:, pair][rows], y[rows])
+            if share >= BY_A_PAIR:
+                return Dominance(tuple(dict.fromkeys(factor.column for factor in operands.at(pair))), share)
+    return Dominance()
+
+
+def _explained_by_a_line(X: np.ndarray, y: np.ndarray) -> float:
+    X, y = X - X.mean(axis=0), y - y.mean()
+    return _share_explained(y - X @ np.linalg.lstsq(X, y)[0], y)
+
+
+def _share_explained(errors: np.ndarray, centred_y: np.ndarray) -> float:
+    return float(1 - errors @ errors / (centred_y @ centred_y)) if centred_y.any() else 0.0

@@ -1,0 +1,70 @@
+"""What the screen finds: a leak, and the formula that proves it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from reporter.errors import quoted
+
+LeakForm = Literal[
+    "copy", "multiple", "monotone", "label", "sum", "product", "coarse_rate", "rates", "bands", "gap", "zero"
+]
+LeakOutcome = Literal["left_out", "allowed", "formula"]
+
+WEIGHT_DIGITS = 6
+_DESCRIPTIONS: dict[LeakForm, str] = {
+    "copy": "a copy of the target",
+    "multiple": "the target on another scale",
+    "monotone": "the target follows from it alone",
+    "label": "the target under other labels",
+    "sum": "the target is a sum of {}",
+    "product": "the target is a product or ratio of {}",
+    "coarse_rate": "the target is, but for rounding, a product or ratio of {}",
+    "rates": "the target times one of a few rates",
+    "bands": "bands cut from the target",
+    "gap": "its gaps tell on which side of a limit the target is",
+    "zero": "its zeros tell on which side of a limit the target is",
+}
+
+
+@dataclass(frozen=True)
+class Factor:
+    column: str
+    divides: bool = False
+    added_to_one: float = 0
+    """If not zero, the factor is 1 plus this many times the column: −0.01 for a discount in percent."""
+
+
+@dataclass(frozen=True)
+class Term:
+    """A weight times its factors. Without any, it is a constant."""
+
+    weight: float
+    factors: tuple[Factor, ...] = ()
+
+    def __post_init__(self) -> None:
+        # The last digits of a fitted weight depend on the order of the columns.
+        object.__setattr__(self, "weight", float(f"{self.weight:.{WEIGHT_DIGITS}g}"))
+
+
+Formula = tuple[Term, ...]
+"""Terms that add up to the target."""
+
+
+@dataclass(frozen=True)
+class Leak:
+    form: LeakForm
+    columns: tuple[str, ...]
+    culprits: tuple[str, ...]
+    """The columns that must go for the leak to close."""
+    formula: Formula = ()
+    in_some_rows: bool = False
+    """Whether it holds only where the column is neither zero nor missing."""
+    outcome: LeakOutcome = "left_out"
+
+    @property
+    def reason(self) -> str:
+        return "Leak: " + _DESCRIPTIONS[self.form].format(quoted(self.columns))
+
+
+def leak_of_one(form: LeakForm, column: str) -> Leak:
+    return Leak(form, columns=(column,), culprits=(column,))

@@ -1,0 +1,159 @@
+"""The forms of leak that need only one column."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from scipy.stats import rankdata
+
+from reporter.correlation import correlation, correlations_with
+from reporter.screen.bands import are_bands, separate_bands
+from reporter.screen.formulas import exact_sum
+from reporter.screen.leak import Factor, Leak, LeakForm, leak_of_one
+from reporter.screen.rates import column_that_sets, find_rates
+from reporter.screen.rounding import (
+    CLOSENESS,
+    MATCH_SHARE,
+    SIGNIFICANT_DIGITS,
+    complete_rows,
+    logs_of_sizes,
+    unusual_rows,
+)
+from reporter.screen.suspects import Lineup
+
+# Rounding a smooth column to a few grades leaves a rank correlation of about this.
+MONOTONE_GATE = 0.8
+# A multiple of the target goes with it at least this closely, however much its rates differ.
+RATES_GATE = 0.2
+# A copy proves itself in a smaller share of the rows than a formula does, if it has this many different values there.
+COPIED_SHARE, FEWEST_COPIED_VALUES = 0.02, 10
+# Last year's value holds this share of other rows' targets, of a target whose values hardly ever repeat.
+LAG_OVERLAP, LAG_DISTINCT = 0.5, 0.95
+# With fewer rows for each value of the target, any labels could match them by chance.
+FEWEST_ROWS_PER_LABEL = 3
+# A handful of values can line up by chance, so an order needs this many steps, or this many rows without exception.
+FEWEST_STEPS, FEWEST_EXACT_ROWS = 20, 30
+
+
+def functions_of_the_target(lineup: Lineup, skipped: set[str]) -> Iterator[Leak]:
+    """Copies, multiples and monotone functions."""
+    for place in np.flatnonzero(lineup.closeness >= MONOTONE_GATE):
+        name, x = lineup.columns[place], lineup.amounts[:, place]
+        rows = complete_rows(x[:, None], lineup.y)
+        if name not in skipped and rows is not None:
+            yield from _function(name, x[rows], lineup.y[rows], may_be_monotone=not lineup.only_trends)
+
+
+def copies_in_some_rows(lineup: Lineup, skipped: set[str]) -> Iterator[Leak]:
+    """Copies and multiples wherever the column is neither zero nor missing."""
+    without_zeros = np.where(lineup.amounts == 0, np.nan, lineup.amounts)
+    for place in np.flatnonzero(np.abs(correlations_with(without_zeros, lineup.y)) >= MONOTONE_GATE):
+        name, x = lineup.columns[place], without_zeros[:, place]
+        rows = complete_rows(x[:, None], lineup.y, COPIED_SHARE)
+        if name in skipped or rows is None or len(np.unique(x[rows])) < FEWEST_COPIED_VALUES:
+            continue
+        for leak in _function(name, x[rows], lineup.y[rows], may_be_monotone=False):
+            yield Leak(leak.form, leak.columns, leak.culprits, leak.formula, in_some_rows=True)
+
+
+def relabellings(lineup: Lineup, skipped: set[str]) -> Iterator[Leak]:
+    """Columns whose levels pair off one to one with the target's values."""
+    value_of_row, values = pd.factorize(lineup.y)
+    if len(lineup.y) < FEWEST_ROWS_PER_LABEL * len(values):
+        return
+    for suspect in lineup.labels:
+        levels = len(pd.unique(suspect.values))
+        pairs = len(pd.unique(suspect.values * len(values) + value_of_row))
+        if suspect.column not in skipped and pairs == len(values) == levels:
+            yield leak_of_one("label", suspect.column)
+
+
+def multiples_by_level(lineup: Lineup, skipped: set[str]) -> Iterator[Leak]:
+    logs, log_y = logs_of_sizes(lineup.amounts), logs_of_sizes(lineup.y)
+    for place in np.flatnonzero(correlations_with(logs, log_y) >= RATES_GATE):
+        name = lineup.columns[place]
+        rows = complete_rows(logs[:, [place]], log_y)
+        if name in skipped or rows is None:
+            continue
+        rates = find_rates(lineup.amounts[rows, place], lineup.y[rows])
+        if rates is not None:
+            others = [suspect.take(rows) for suspect in lineup.suspects if suspect.column != name]
+            setter = column_that_sets(rates, others)
+            yield Leak("rates", columns=(name, setter) if setter else (name,), culprits=(name,))
+
+
+def bands_of_the_target(lineup: Lineup, skipped: set[str]) -> Iterator[Leak]:
+    if lineup.only_trends:
+        return
+    for suspect in lineup.suspects:
+        filled = ~lineup.gaps[suspect.column] & np.isfinite(suspect.values)
+        if suspect.column not in skipped and filled.any() and are_bands(suspect.values[filled], lineup.y[filled]):
+            yield leak_of_one("bands", suspect.column)
+
+
+def telling_gaps_and_zeros(lineup: Lineup, skipped: set[str]) -> Iterator[Leak]:
+    if lineup.only_trends:
+        return
+    marks: list[tuple[LeakForm, str, np.ndarray]] = [("gap", name, gaps) for name, gaps in lineup.gaps.items()]
+    for name, x in zip(lineup.columns, lineup.amounts.T, strict=True):
+        is_more_than_a_switch = name in lineup.numbers and len(pd.unique(x[np.abs(x) > 0])) > 1
+        if is_more_than_a_switch:
+            marks.append(("zero", name, x == 0))
+    for form, name, marked in marks:
+        if name not in skipped and _tells_a_side(marked, lineup.y):
+            yield leak_of_one(form, name)
+
+
+def _tells_a_side(marked: np.ndarray, y: np.ndarray) -> bool:
+    """Of a limit within the target's values, or of zero: a claim's details are filled in once there is a claim."""
+    with_zero = marked == (y == 0)
+    # Last month's spending is zero for nearly the same customers, so this allows no exception.
+    tells_zero = (with_zero.all() or not with_zero.any()) and bool(separate_bands(marked, y))
+    return tells_zero or are_bands(marked, y)
+
+
+def _function(name: str, x: np.ndarray, y: np.ndarray, may_be_monotone: bool) -> Iterator[Leak]:
+    if _is_copy(x, y):
+        yield leak_of_one("copy", name)
+    elif _is_earlier_value(x, y):
+        return
+    elif formula := exact_sum(x[:, None], y, [Factor(name)]):
+        yield Leak("multiple", columns=(name,), culprits=(name,), formula=formula)
+    elif may_be_monotone and _is_monotone(x, y):
+        yield leak_of_one("monotone", name)
+
+
+def _is_copy(x: np.ndarray, y: np.ndarray) -> bool:
+    equal = np.isclose(x, y, rtol=10.0**-SIGNIFICANT_DIGITS, atol=0)[unusual_rows(y)]
+    return bool(len(equal) and equal.mean() >= MATCH_SHARE)
+
+
+def _is_earlier_value(x: np.ndarray, y: np.ndarray) -> bool:
+    """Last year's value sorts a target that always grows. Such a target never repeats, unlike a count."""
+    holds_other_rows_targets = np.mean(np.isin(x, y) & (x != y)) > LAG_OVERLAP
+    never_repeats = len(np.unique(y)) > LAG_DISTINCT * len(y)
+    return bool(holds_other_rows_targets and never_repeats and correlation(x, y) > 0)
+
+
+def _is_monotone(x: np.ndarray, y: np.ndarray) -> bool:
+    """Whether sorting by `x` sorts `y`, and `x` is fine enough to give `y` back. Rounding never swaps an order."""
+    if not np.ptp(x) or not np.ptp(y):
+        return False
+    ranks = rankdata(y)
+    rising_x = x * np.sign(correlation(rankdata(x), ranks))
+    order = np.lexsort((y, rising_x))
+    x_moves = np.diff(rising_x[order]) > 0
+
+    # Does y ever fall where x rises?
+    y_moves = np.sign(np.diff(y[order])[x_moves])
+    steps = np.abs(y_moves).sum()
+    swapped_share = (y_moves < 0).sum() / max(steps, 1)
+
+    # How much does y still vary among the rows of one x?
+    tie_of_row = np.concatenate([[0], np.cumsum(x_moves)])
+    mean_rank_of_tie = np.bincount(tie_of_row, ranks[order]) / np.bincount(tie_of_row)
+    within_ties = ranks[order] - mean_rank_of_tie[tie_of_row]
+    is_fine_enough = within_ties.var() <= (1 - CLOSENESS) * ranks.var()
+
+    is_no_chance = steps >= FEWEST_STEPS or (len(y) >= FEWEST_EXACT_ROWS and not within_ties.any())
+    return bool(is_no_chance and is_fine_enough and swapped_share <= 1 - MATCH_SHARE)

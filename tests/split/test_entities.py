@@ -1,0 +1,87 @@
+"""Entities are found by their structure, and things that only look like them are left alone."""
+
+import tomllib
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from reporter.study.starter import starter_study
+from tests.support import decisions, orchard
+
+RANDOM = np.random.default_rng(0)
+
+
+def in_sets(sizes, seed=0, **labels):
+    """An orchard whose plots come in sets that share a slope and a depth. Each label is made from a set's number."""
+    random, number = np.random.default_rng(seed), np.repeat(np.arange(len(sizes)), sizes)
+    slope, depth = random.normal(20, 5, len(sizes)).round(1), random.normal(3, 0.5, len(sizes)).round(2)
+    frame = orchard(len(number), seed).assign(slope=slope[number], depth=depth[number])
+    return frame.assign(**{name: label(number) for name, label in labels.items()}), number
+
+
+def words(number):
+    return [f"{chr(97 + one % 26)}{chr(97 + one // 26)}" for one in number]
+
+
+@settings(max_examples=8)
+@given(st.integers(0, 10**6), st.integers(25, 150), st.integers(3, 10))
+def test_sets_without_a_label_stay_on_one_side(seed, count, size):
+    frame, number = in_sets([size] * count, seed)
+    order = np.random.default_rng(seed).permutation(len(frame))
+    made = decisions(frame.iloc[order])
+    assert made.resolved.study.split.entities == ("slope", "depth")
+    assert not set(number[order][made.split.train]) & set(number[order][made.split.test])
+    assert made.resolved.study.columns["slope"].role == "numeric"
+
+
+@pytest.mark.parametrize("label", [lambda number: number + 500, words])
+def test_a_label_becomes_the_group(label):
+    study = decisions(in_sets([6] * 80, k=label)[0]).resolved.study
+    assert (study.split.method, study.split.group, study.columns["k"].role) == ("group", "k", "group")
+
+
+@pytest.mark.parametrize(
+    ("sizes", "name"), [([6] * 80, "village"), (400 // np.arange(2, 60), "k")], ids=["places", "a few large ones"]
+)
+def test_a_standing_set_stays_an_input(sizes, name):
+    study = decisions(in_sets(sizes, **{name: words})[0]).resolved.study
+    assert (study.split.method, study.split.entities, study.columns[name].role) == ("stable", (name,), "categorical")
+
+
+AGE, MONTH = RANDOM.integers(18, 70, 600), np.repeat(np.arange(1, 41), 15)
+BUILT = RANDOM.integers(1900, 2000, 600)
+NO_ENTITIES = {
+    "functions of one measure": {"q": AGE, "squared": AGE**2, "decade": AGE // 10},
+    "close measures": {"q": AGE, "r": AGE + RANDOM.integers(-1, 2, 600)},
+    "a counter of periods": {"q": MONTH, "spend": (100 + 40 * np.sin(MONTH / 8)).round(1)},
+    "a value that often repeats another": {"q": BUILT, "r": np.where(AGE < 55, BUILT, RANDOM.permutation(BUILT))},
+    "a grid of doses": {"q": np.arange(600) % 20 * 2.5, "r": np.arange(600) // 20 % 15 * 1.5},
+}
+
+
+@pytest.mark.parametrize("kind", NO_ENTITIES)
+def test_other_structure_is_no_entity(kind):
+    assert decisions(orchard(600).assign(**NO_ENTITIES[kind])).resolved.study.split.entity_columns == ()
+
+
+def test_copied_rows_are_no_entities():
+    assert decisions(pd.concat([orchard(200)] * 3)).resolved.study.split.entity_columns == ()
+
+
+def test_the_study_overrules_the_search():
+    frame, _ = in_sets([6] * 80, k=words)
+    assert decisions(frame, split={"entities": []}).resolved.study.split.method == "stable"
+    kept = decisions(frame, columns={"k": {"role": "categorical"}}).resolved.study
+    assert (kept.split.method, kept.split.entities, kept.columns["k"].role) == ("group", ("k",), "categorical")
+
+
+@pytest.mark.parametrize("labels", [{}, {"k": words}, {"village": words}])
+def test_what_init_writes_gives_the_same_split(labels):
+    frame, _ = in_sets([6] * 80, **labels)
+    first = decisions(frame)
+    written = tomllib.loads(starter_study(first.resolved, first.split.plan.reason, "table.csv"))
+    again = decisions(frame, split=written["split"], columns=written["columns"])
+    assert (again.resolved.study, again.split.test.tolist()) == (first.resolved.study, first.split.test.tolist())
