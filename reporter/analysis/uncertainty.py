@@ -1,11 +1,12 @@
 """How sure a figure is: paired differences over folds, and the bootstrap over rows."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from reporter.analysis.results.models import Difference
-from reporter.margins import CONFIDENCE, fold_margin
+from reporter.margins import CONFIDENCE, fold_margin, mean_margin
 from reporter.tasks.metric import Metric
 
 # Resamples: fewer for many rows, where the interval is narrow anyway.
@@ -13,7 +14,7 @@ MOST_RESAMPLES, FEWEST_RESAMPLES, RESAMPLED_ROWS = 1000, 100, 5_000_000
 # A difference below this share of the scores is an artefact of floating point.
 ROUNDING = 1e-9
 # With fewer clusters, some resamples have next to no spread, and dividing by it gives absurd ends.
-FEWEST_CLUSTERS_TO_STUDENTISE = 8
+FEWEST_CLUSTERS_TO_RESAMPLE = 8
 # No resample knows of the large losses that the sample missed, so the upper end makes room for this many more
 # rows as bad as the worst. With heavy tails, the interval of an RMSE then holds 90% of the time, and not 84%.
 UNSEEN_WORST_ROWS = 2
@@ -59,11 +60,23 @@ def bootstrap_mean(values: np.ndarray, clusters: np.ndarray, seed: int) -> tuple
 def score_interval(
     metric: Metric, y: np.ndarray, predictions: np.ndarray, clusters: np.ndarray, seed: int
 ) -> tuple[float, float]:
-    if metric.row_losses is None or clusters.max() + 1 < FEWEST_CLUSTERS_TO_STUDENTISE:
+    if metric.row_losses is None:
         (interval,) = bootstrap(lambda rows: [float(metric(y[rows], predictions[..., rows]))], clusters, seed)
         return interval
-    low, high = _studentised_interval(metric.row_losses(y, predictions), clusters, seed)
+    losses = metric.row_losses(y, predictions)
+    are_enough = clusters.max() + 1 >= FEWEST_CLUSTERS_TO_RESAMPLE
+    low, high = _studentised_interval(losses, clusters, seed) if are_enough else _plain_interval(losses, clusters)
+    high += UNSEEN_WORST_ROWS * float(losses.max()) / len(losses)
+    high = min(high, float(losses.max()))  # however wild one resample was
     return (low**0.5, high**0.5) if metric.is_root else (low, high)
+
+
+def _plain_interval(losses: np.ndarray, clusters: np.ndarray) -> tuple[float, float]:
+    """Student's, on the log scale. One cluster alone tells nothing of the others."""
+    mean, margin = float(losses.mean()), mean_margin(losses, clusters)
+    if margin is None or not mean:
+        return float(losses.min()), float(losses.max())
+    return mean * math.exp(-margin / mean), mean * math.exp(margin / mean)
 
 
 def _studentised_interval(losses: np.ndarray, clusters: np.ndarray, seed: int) -> tuple[float, float]:
@@ -86,9 +99,7 @@ def _studentised_interval(losses: np.ndarray, clusters: np.ndarray, seed: int) -
     if not np.isfinite(t).any():  # every loss is the same
         return float(losses.mean()), float(losses.mean())
     high, low = np.exp(centre - error * np.quantile(t[np.isfinite(t)], _TAILS))
-    high += UNSEEN_WORST_ROWS * losses.max() / len(losses)
-    # A mean lies within its values' range, however wild one resample was.
-    return float(low), float(min(high, losses.max()))
+    return float(low), float(high)
 
 
 def _draws(clusters: np.ndarray, seed: int) -> Iterator[np.ndarray]:

@@ -146,10 +146,12 @@ def day(timestamp: str) -> str:
     return timestamp.partition("T")[0]
 
 
-def listed(items: Iterable[str], most: int = 6) -> str:
+def listed(items: Iterable[str], most: int = 6, noun: str = "") -> str:
+    """`noun` says what the items are that get only a count."""
     texts = list(items)
     if len(texts) > most:
-        texts = [*texts[:most], f"{len(texts) - most:,} more"]
+        rest = len(texts) - most
+        texts = [*texts[:most], f"{rest:,} more {agree(rest, noun, plural(noun))}" if noun else f"{rest:,} more"]
     if len(texts) < 2:
         return "".join(texts)
     return f"{', '.join(texts[:-1])} and {texts[-1]}"
@@ -159,8 +161,8 @@ def name(text: str) -> str:
     return f"“{clip(text)}”"
 
 
-def names(items: Iterable[str], most: int = 6) -> str:
-    return listed(map(name, items), most)
+def names(items: Iterable[str], most: int = 6, noun: str = "") -> str:
+    return listed(map(name, items), most, noun)
 
 
 def agree(how_many: int | Sized, one: str, several: str) -> str:

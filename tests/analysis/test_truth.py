@@ -211,8 +211,7 @@ def test_no_advice_about_a_segment_that_the_latest_rows_do_not_confirm():
     bent = (frame.water - 20) ** 2 / 4
     for holds_on, is_told in ((frame.index >= 0, True), (frame.index < 720, False)):
         report = analysed(frame.assign(harvest=frame.harvest + (bent - bent.mean()) * holds_on), models=LINE)
-        told = [finding for finding in report.findings if finding.code == "segment_bias"]
-        assert any(finding.columns == ["water"] for finding in told) == is_told
+        assert ("segment_bias" in [finding.code for finding in report.findings]) == is_told
 
 
 def with_rule(rule, **settings):

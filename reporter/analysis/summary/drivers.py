@@ -1,6 +1,7 @@
 """What drives the estimate."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Literal
 
 from reporter.analysis.results.root import Results
@@ -27,7 +28,7 @@ class EffectSummary:
 @dataclass(frozen=True, kw_only=True)
 class DriversSummary:
     leader: Importance | None
-    """None if shuffling no column clearly made the error larger."""
+    """None if the largest rise could be chance."""
     bars: list[tuple[Importance, Bar]]
     sets: list[Importance]
     """Those of the bars that stand for several columns."""
@@ -35,9 +36,14 @@ class DriversSummary:
     effects: list[EffectSummary]
 
 
+def clear_leaders(importance: list[Importance]) -> list[Importance]:
+    """Up to the first that could be chance. One that is named after it would pass for more than it is."""
+    return list(takewhile(lambda one: one.is_clear, importance))
+
+
 def summarise_drivers(results: Results) -> DriversSummary:
     drivers = results.drivers
-    helpful = [one for one in drivers.importance if one.is_clear]
+    helpful = clear_leaders(drivers.importance)
     shown = helpful[:MOST_BARS]
     return DriversSummary(
         leader=helpful[0] if helpful else None,

@@ -1,6 +1,7 @@
 """What page one may say of the model beside the strongest simple rule."""
 
 from dataclasses import dataclass
+from math import isclose
 from typing import Literal
 
 from reporter.analysis.checks import leak
@@ -13,6 +14,7 @@ from reporter.models.choice import NEGLIGIBLE_GAIN
 DIFFERING_GAINS = 0.2
 # With fewer independent rows, or with more than this gain, finding no signal does not show that there is none.
 FEWEST_UNITS_TO_DENY, LARGEST_GAIN_TO_DENY = 100, 0.05
+SAME_ERROR = 0.03
 
 Outcome = Literal["better", "better_by_another_measure", "only_sorts", "not_on_these_rows", "rule_won", "not_better"]
 Reason = Literal["no_signal", "leak_removed", "too_few", "not_on_test_rows"]
@@ -40,6 +42,10 @@ class Judgement:
     benchmark_has_gaps: bool
     fails_on_latest_rows: bool
     new_entities_beat_the_rule: bool
+    speaks_of_known_entities: bool
+    """Whether nearly all of page one's rows are of entities that the model has seen."""
+    others_beat_a_guess: bool
+    """The inputs that remain without the dominant ones."""
 
 
 def summarise_judgement(results: Results, chose_a_rule: bool) -> Judgement:
@@ -49,6 +55,7 @@ def summarise_judgement(results: Results, chose_a_rule: bool) -> Judgement:
     states_tenths = sorts_well and headline.verdict == "weak"
     outcome = _outcome(headline, chose_a_rule, states_tenths)
     gains_on_test = headline.test_gain is None or headline.test_gain > NEGLIGIBLE_GAIN
+    entities, without, miss = headline.entities, headline.without, headline.scores["mae"] or 0
     return Judgement(
         outcome=outcome,
         reason=None if headline.is_useful else _reason(results),
@@ -57,7 +64,10 @@ def summarise_judgement(results: Results, chose_a_rule: bool) -> Judgement:
         states_tenths=states_tenths,
         benchmark_has_gaps=headline.benchmark is not None and headline.benchmark.rows < headline.rows,
         fails_on_latest_rows=results.split.method == "time" and not gains_on_test,
-        new_entities_beat_the_rule=headline.entities is not None and headline.entities.new < headline.rule_mae,
+        new_entities_beat_the_rule=entities is not None and entities.new < headline.rule_mae,
+        speaks_of_known_entities=entities is not None and isclose(entities.known, miss, rel_tol=SAME_ERROR),
+        others_beat_a_guess=without is not None
+        and without.mae < (1 - NEGLIGIBLE_GAIN) * (headline.baseline["mae"] or 0),
     )
 
 

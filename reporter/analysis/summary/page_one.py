@@ -8,6 +8,7 @@ from reporter.analysis.results.data import ColumnResult
 from reporter.analysis.results.root import Results
 from reporter.analysis.results.selected import Headline, Importance
 from reporter.analysis.summary.checks import CheckLine, page_one_cautions
+from reporter.analysis.summary.drivers import clear_leaders
 from reporter.analysis.summary.judgement import Judgement, summarise_judgement
 from reporter.analysis.summary.models import ModelNames
 from reporter.analysis.summary.shared import Bar, Shortlist, make_bars, shortlist
@@ -54,7 +55,7 @@ def summarise_page_one(results: Results, names: ModelNames) -> PageOne:
     cautions = page_one_cautions(results)
     columns = {column.name: column for column in results.columns}
     importance = results.drivers.importance if headline.is_useful else []
-    leaders = [one for one in importance if one.is_clear and one.share >= SMALLEST_RELIANCE][:MOST_BARS]
+    leaders = [one for one in clear_leaders(importance) if one.share >= SMALLEST_RELIANCE][:MOST_BARS]
     drivers = [Driver(columns[one.column], [columns[name] for name in one.together_with]) for one in leaders]
     named = sum(one.share >= SHARE_OF_LEADER * leaders[0].share for one in leaders[:MOST_NAMED])
     bars, rest = _reliance_bars(importance, leaders)
@@ -79,7 +80,7 @@ def _tracking(headline: Headline) -> Tracking:
         return "closely"
     if r2 > FAIR_R2:
         return "fairly_well"
-    return "loosely" if r2 > LOOSE_R2 or headline.is_useful else "hardly"
+    return "loosely" if r2 > LOOSE_R2 or headline.verdict in ("moderate", "strong") else "hardly"
 
 
 def _reliance_bars(importance: list[Importance], leaders: list[Importance]) -> tuple[list[Bar], Bar | None]:
