@@ -241,7 +241,10 @@ PASSING = {
         "RMSE is {} on the rows that the model was fitted to, and {} on the same rows out of fold.",
         [RMSE, RMSE],
     ),
-    "grid_edge": ("Neither ridge nor the chosen model was still improving much at the edge of its grid.", []),
+    "grid_edge": (
+        "Neither ridge nor the chosen model's main part was still improving much at the edge of its grid.",
+        [],
+    ),
     "failed_model": ("Every model ran on every fold.", []),
 }
 

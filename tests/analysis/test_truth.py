@@ -208,10 +208,10 @@ def test_measures_of_one_thing_are_shuffled_and_traced_together():
 
 def test_no_advice_about_a_segment_that_the_latest_rows_do_not_confirm():
     frame = orchard(900).assign(day=pd.date_range("2020-01-01", periods=900))
-    bent = (frame.water - 20) ** 2 / 4
-    for holds_on, is_told in ((frame.index >= 0, True), (frame.index < 720, False)):
-        report = analysed(frame.assign(harvest=frame.harvest + (bent - bent.mean()) * holds_on), models=LINE)
-        assert ("segment_bias" in [finding.code for finding in report.findings]) == is_told
+    hump = 12.0 * frame.water.between(16, 24)
+    for holds_on, advised in ((frame.index >= 0, [["water"]]), (frame.index < 720, [])):
+        report = analysed(frame.assign(harvest=frame.harvest + hump * holds_on), models=LINE)
+        assert [finding.columns for finding in report.findings if finding.code == "segment_bias"] == advised
 
 
 def with_rule(rule, **settings):

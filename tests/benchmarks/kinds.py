@@ -106,20 +106,16 @@ _WILD = ("concentrated_error", "unstable_folds")
 KINDS = {
     "Linear": Kind(linear),
     "Linear, 2,500 rows": Kind(linear, rows=2500),
-    "Curved": Kind(curved, allowed=("overfitting",)),
-    "30 columns": Kind(wide, allowed=("overfitting",)),
+    "Curved": Kind(curved),
+    "30 columns": Kind(wide),
     "A category sets the price": Kind(categories),
-    "Pure noise": Kind(noise, expected=("baseline",), allowed=("overfitting",)),
+    "Pure noise": Kind(noise, expected=("baseline",)),
     "Heavy tails": Kind(heavy_tails, allowed=_WILD),
-    "Skewed, 600 rows": Kind(
-        skewed, rows=600, expected=("growing_errors",), allowed=(*_WILD, "baseline", "overfitting")
-    ),
+    "Skewed, 600 rows": Kind(skewed, rows=600, expected=("growing_errors",), allowed=(*_WILD, "baseline")),
     "A noisy segment, 600 rows": Kind(noisy_segment, rows=600),
-    "A 1-to-5 rating": Kind(rating, allowed=("overfitting",)),
-    "Rare claims, 2,500 rows": Kind(
-        rare_claims, 2500, expected=("baseline",), allowed=(*_WILD, "growing_errors", "overfitting")
-    ),
-    "Batches, 800 rows": Kind(batches, rows=800, allowed=("overfitting",)),
+    "A 1-to-5 rating": Kind(rating),
+    "Rare claims, 2,500 rows": Kind(rare_claims, 2500, expected=("baseline",), allowed=(*_WILD, "growing_errors")),
+    "Batches, 800 rows": Kind(batches, rows=800),
     "A commission": Kind(commission, expected=("leak",)),
     "A near copy": Kind(near_copy, expected=("dominant_column",)),
     "A capped target": Kind(capped, expected=("capped_target",)),

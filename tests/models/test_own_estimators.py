@@ -146,7 +146,7 @@ def test_the_stored_study_builds_again_without_it(names, rebuilt):
 
 def test_the_report_claims_for_it_nothing_that_holds_only_for_built_in_models():
     text = Markup(compared(curved(), {"curve": parabola()}, ["ridge", "ridge_log"]).html).striptags()
-    assert "Neither ridge nor any built-in part of the chosen model was still improving" in text
+    assert "Neither ridge nor any built-in main part of the chosen model was still improving" in text
     assert "the built-in tree models take gaps as they are" in text
     assert "other built-in models choose their own scale" in text
 

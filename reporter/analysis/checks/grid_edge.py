@@ -8,6 +8,8 @@ from reporter.analysis.results.tuning import Curve
 
 # The last step of a grid must still gain this share for its edge to matter.
 EDGE_GAIN = 0.02
+# The rest of a blend makes up for a lighter member.
+MAIN_WEIGHT = 0.5
 
 Edge = Literal["lowest", "highest"]
 
@@ -20,9 +22,10 @@ class EdgeFacts(Part):
 
 
 def find_edges(evidence: Evidence) -> list[Outcome[EdgeFacts]]:
-    """Among the chosen model's members, and the models whose alpha curve the report tabulates."""
+    """Among the chosen model's main members, and the models whose alpha curve the report tabulates."""
     results = evidence.results
-    watched = {*results.alpha_curves, *(member.model for member in results.selected.members)}
+    main_members = [member.model for member in results.selected.members if member.weight >= MAIN_WEIGHT]
+    watched = {*results.alpha_curves, *main_members}
     curves = [curve for curve in results.curves if curve.chosen and curve.model in watched and len(curve.values) > 1]
     if not curves:
         return [Outcome("not_applicable")]

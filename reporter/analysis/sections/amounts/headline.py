@@ -1,5 +1,8 @@
 """The figures of page one."""
 
+import numpy as np
+
+from reporter.analysis.evaluation import Evaluation
 from reporter.analysis.results.errors import SignedErrors
 from reporter.analysis.results.selected import Acceptable, EntityErrors, Headline, Without
 from reporter.analysis.sections.amounts.signs import signs_on
@@ -8,6 +11,8 @@ from reporter.analysis.sections.contest import Contest
 from reporter.analysis.sections.verdict import judge
 from reporter.analysis.uncertainty import score_interval
 from reporter.models.selection import Selection
+from reporter.split.partition import Split
+from reporter.tasks.metric import Metric
 
 
 def describe_headline(
@@ -21,11 +26,8 @@ def describe_headline(
     validation, evaluation, split = selection.validation, contest.evaluation, contest.split
     scoring, rows = validation.scoring, evaluation.headline
     scores = scoring.scores(rows.y, rows.predictions)
-    clusters = split.clusters(rows.positions)
-    bounds = {
-        name: score_interval(scoring.defined[name], rows.y, rows.predictions, clusters, split.seed)
-        for name in dict.fromkeys([scoring.primary.name, "mae", "rmse"])
-    }
+    bounded = dict.fromkeys([scoring.primary.name, "mae", "rmse"])
+    bounds = {name: _interval(scoring.defined[name], evaluation, split) for name in bounded}
     tenths = compare_tenths(validation, evaluation, split)
     # Sorting the rows is no gain over a column that does so too.
     ranks_well = bool(tenths and tenths.differ) and not contest.rule.is_a_column
@@ -53,6 +55,29 @@ def describe_headline(
         within_tenth=signs.within["10"] if signs.within else None,
         acceptable=_acceptable(scoring.target.acceptable_error, bounds["mae"]),
     )
+
+
+def _interval(metric: Metric, evaluation: Evaluation, split: Split) -> tuple[float, float]:
+    rows = evaluation.headline
+    low, high = score_interval(metric, rows.y, rows.predictions, split.clusters(rows.positions), split.seed)
+    if metric.unit == "target":
+        low *= _room_for_more_rows(evaluation, split)
+    return low, high
+
+
+def _room_for_more_rows(evaluation: Evaluation, split: Split) -> float:
+    """The model that gets used is refitted on every row, and so may do better than the fits that were scored.
+
+    About half of the gap between the squared errors on unseen and on fitted rows comes from having too few rows,
+    and that part shrinks in proportion to them.
+    """
+    on_fitted, on_unseen = (np.mean(scored.errors**2) for scored in (evaluation.train, evaluation.cv))
+    if split.is_sampled or on_unseen <= on_fitted:
+        return 1.0
+    in_a_fold = np.mean([len(fold.train) for fold in split.folds])
+    fitted_rows = len(split.train) if evaluation.headline.source == "test" else in_a_fold
+    share_not_fitted = 1 - fitted_rows / len(split.units)
+    return float(np.sqrt(1 - share_not_fitted * (1 - on_fitted / on_unseen) / 2))
 
 
 def _acceptable(limit: float | None, bounds: tuple[float, float]) -> Acceptable | None:
