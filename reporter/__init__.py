@@ -7,7 +7,7 @@ from reporter.errors import InputError
 if TYPE_CHECKING:
     from reporter.api import Report, analyze
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = ["InputError", "Report", "analyze"]
 
 
