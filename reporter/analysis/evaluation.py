@@ -124,9 +124,11 @@ def _test_rows_stand_alone(selection: Selection, split: Split, cv: Scored, test:
         return False
     if method == "random":  # which is there to repeat a notebook's figures
         return True
+    if method == "time":  # the folds speak of older dates, when the target may have been smaller
+        return len(test) >= FEWEST_TEST_UNITS
     if split.test_units < FEWEST_TEST_UNITS:
         return False
-    if method == "time" or split.is_sampled:  # the folds then speak of other dates, or of another fit
+    if split.is_sampled:  # the folds speak of another fit
         return True
     misses = selection.validation.task.misses(cv.y, cv.predictions)
     margin_in_folds = mean_margin(misses, split.clusters(cv.positions)) or 0

@@ -18,6 +18,8 @@ FEWEST_CLUSTERS_TO_RESAMPLE = 8
 # No resample knows of the large losses that the sample missed, so the upper end makes room for this many more
 # rows as bad as the worst. With heavy tails, the interval of an RMSE then holds 90% of the time, and not 84%.
 UNSEEN_WORST_ROWS = 2
+# The resamples that lack one wild row have a tiny spread, and would put the upper end far beyond this many errors.
+FURTHEST_ERRORS = 6
 _TAILS = [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]
 
 
@@ -66,8 +68,7 @@ def score_interval(
     losses = metric.row_losses(y, predictions)
     are_enough = clusters.max() + 1 >= FEWEST_CLUSTERS_TO_RESAMPLE
     low, high = _studentised_interval(losses, clusters, seed) if are_enough else _plain_interval(losses, clusters)
-    high += UNSEEN_WORST_ROWS * float(losses.max()) / len(losses)
-    high = min(high, float(losses.max()))  # however wild one resample was
+    high = min(high + UNSEEN_WORST_ROWS * float(losses.max()) / len(losses), float(losses.max()))
     return (low**0.5, high**0.5) if metric.is_root else (low, high)
 
 
@@ -99,7 +100,7 @@ def _studentised_interval(losses: np.ndarray, clusters: np.ndarray, seed: int) -
     if not np.isfinite(t).any():  # every loss is the same
         return float(losses.mean()), float(losses.mean())
     high, low = np.exp(centre - error * np.quantile(t[np.isfinite(t)], _TAILS))
-    return float(low), float(high)
+    return float(low), float(min(high, losses.mean() * (1 + FURTHEST_ERRORS * error)))
 
 
 def _draws(clusters: np.ndarray, seed: int) -> Iterator[np.ndarray]:

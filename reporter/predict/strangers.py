@@ -26,7 +26,7 @@ class Strangers:
     predictions: np.ndarray
     """By fits that had seen no row of the same entity."""
     ratio: float
-    """Of their average miss to that of the same rows in the folds, where their entity was known."""
+    """Of their average miss to that of the same rows in the folds, where most entities were known."""
     are_harder: bool
 
 
@@ -42,12 +42,13 @@ def try_strangers(selection: Selection, rows: Rows, split: Split, threads: int) 
         return None
     predictions = predict_folds(validation.task, rows.take(positions), selection.chosen.recipe, folds, threads)
     y = validation.y[tried]
-    as_new = validation.task.misses(y, predictions)[was_known]
-    as_known = validation.task.misses(y, selection.chosen.predictions[..., tried])[was_known]
-    ratio = float(as_new.mean() / as_known.mean()) if as_known.any() else 1.0
+    as_new = validation.task.misses(y, predictions)
+    in_folds = validation.task.misses(y, selection.chosen.predictions[..., tried])
+    rises = (as_new - in_folds)[was_known]
     clusters, _ = pd.factorize(split.entities[positions[tried]][was_known])
-    are_harder = ratio >= DIFFERING_RATIO and is_clearly_positive(as_new - as_known, clusters)
-    return Strangers(positions[tried], predictions, ratio, are_harder)
+    is_large = as_new[was_known].mean() >= DIFFERING_RATIO * in_folds[was_known].mean()
+    ratio = float(as_new.mean() / in_folds.mean()) if in_folds.any() else 1.0
+    return Strangers(positions[tried], predictions, ratio, are_harder=is_large and is_clearly_positive(rises, clusters))
 
 
 def _folds_of_entities(entities: np.ndarray) -> list[Fold]:

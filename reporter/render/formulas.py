@@ -6,6 +6,8 @@ from reporter.screen.leak import Factor, Formula, Term
 MOST_TERMS = 8
 # A fitted weight this near to 1 is 1.
 UNIT_WEIGHT = 0.02
+# Three digits always come this close.
+SAME_WEIGHT = 0.005
 
 
 def formula(terms: Formula) -> str:
@@ -19,9 +21,15 @@ def _term(term: Term) -> str:
     size = abs(term.weight)
     multiplied = [_factor(factor) for factor in term.factors if not factor.divides]
     if abs(size - 1) > UNIT_WEIGHT or not multiplied:
-        multiplied.insert(0, formats.trimmed(size, formats.DIGITS))
+        multiplied.insert(0, _weight(size))
     divisors = [_factor(factor) for factor in term.factors if factor.divides]
     return " ÷ ".join([" × ".join(multiplied), *divisors])
+
+
+def _weight(size: float) -> str:
+    """With as few digits as come close: 0.5 for a fitted 0.501."""
+    digits = next(digits for digits in range(1, 4) if abs(float(f"{size:.{digits}g}") - size) <= SAME_WEIGHT * size)
+    return formats.trimmed(size, digits)
 
 
 def _factor(factor: Factor) -> str:

@@ -18,6 +18,8 @@ FEWEST_ROWS_OUTSIDE_LARGEST = 10
 NEAREST_SHARE, FEWEST_NEAR_ROWS = 1 / 6, 10
 # Bands reach a density of 1 at their borders, and bell curves that just touch about 0.4.
 LEAST_DENSITY = 0.65
+# With too few rows it is judged by the nearest third, where bell curves are denser too.
+WIDER_SHARE, LEAST_WIDER_DENSITY = 1 / 3, 0.8
 # The density on one side of a border is at most this many times that on the other.
 LARGEST_JUMP = 4
 # With fewer distinct values, such as a rating's, bands abut if they skip no step.
@@ -44,12 +46,13 @@ def are_bands(levels: np.ndarray, values: np.ndarray, slack: float = 0) -> bool:
     step = float(np.diff(distinct).min())
     if len(distinct) < FEWEST_FOR_DENSITY:
         return bool(neighbours) and all(upper[0] - lower[-1] <= STEP_TOLERANCE * step for lower, upper in neighbours)
-    borders = [border for lower, upper in neighbours if (border := _judge_border(lower, upper, step))]
-    if sum(border.rows for border in borders) < FEWEST_NEAR_ROWS:
-        return False
-    density = np.median([border.density for border in borders])
-    jump = np.median([border.jump for border in borders])
-    return bool(density >= LEAST_DENSITY and jump <= LARGEST_JUMP)
+    for share, least_density in ((NEAREST_SHARE, LEAST_DENSITY), (WIDER_SHARE, LEAST_WIDER_DENSITY)):
+        borders = [border for lower, upper in neighbours if (border := _judge_border(lower, upper, step, share))]
+        if sum(border.rows for border in borders) >= FEWEST_NEAR_ROWS:
+            density = np.median([border.density for border in borders])
+            jump = np.median([border.jump for border in borders])
+            return bool(density >= least_density and jump <= LARGEST_JUMP)
+    return False
 
 
 def separate_bands(levels: np.ndarray, values: np.ndarray, slack: float = 0) -> list[np.ndarray]:
@@ -82,8 +85,8 @@ def _best_cut(lower: np.ndarray, upper: np.ndarray) -> float:
     return float(lower[np.argmin(above_in_lower + not_above_in_upper)])
 
 
-def _judge_border(lower: np.ndarray, upper: np.ndarray, step: float) -> _Border | None:
-    rows = int(NEAREST_SHARE * min(len(lower), len(upper)))
+def _judge_border(lower: np.ndarray, upper: np.ndarray, step: float, share: float) -> _Border | None:
+    rows = int(share * min(len(lower), len(upper)))
     if not rows:
         return None
     border = (lower[-1] + upper[0]) / 2

@@ -29,6 +29,8 @@ SOME_REPEAT, ALL_REPEAT = 0.5, 0.9
 EVEN_SIZES = 0.75
 # Few entities with many rows each are a fixed set of categories. This many rows per entity, for each entity, are many.
 ROWS_PER_ENTITY_SQUARED = 2
+# Sizes that are drawn by chance have a variance as large as their mean.
+DESIGNED_VARIANCE = 0.5
 # Numbers that fill this share of their range count things, and measure nothing.
 NUMBERING_DENSITY = 0.8
 # A column names the entities if it has this share of their number of values. Slips in other columns make up the rest.
@@ -56,7 +58,9 @@ def find_entities(frame: pd.DataFrame, study: Study) -> Entities | None:
     for block in sorted(blocks, key=lambda block: (-len(block), block)):
         if entities := _as_entities(frame[list(block)], study, table):
             return entities
-    return None
+    designed = (table.names[start] for start in table.starts() if _labels_equal_sets(table.names[start], frame, study))
+    label = next(designed, None)
+    return Entities((label,), own_columns=(), has_a_label=True, keep_coming=False) if label else None
 
 
 class _CodedTable:
@@ -153,6 +157,17 @@ def _only_names(name: str, column: pd.Series, study: Study) -> bool:
     if _has_fractions(column) or names.suggests_amount(name) or names.words(name) & names.SEQUENCE:
         return False
     return names.suggests_identifier(name) or len(numbers) >= NUMBERING_DENSITY * (np.ptp(numbers) + 1)
+
+
+def _labels_equal_sets(name: str, frame: pd.DataFrame, study: Study) -> bool:
+    """Sizes more equal than chance would make them come from a design: twelve weighings of each chick.
+
+    Doses look the same, so such a column stays an input.
+    """
+    sizes = frame[name].value_counts()
+    sizes = sizes[sizes > 0]
+    are_equal = sizes.mean() >= 2 and sizes.var() <= DESIGNED_VARIANCE * sizes.mean()
+    return bool(are_equal) and _only_names(name, frame[name], study)
 
 
 def _has_fractions(column: pd.Series) -> bool:

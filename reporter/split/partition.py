@@ -19,6 +19,8 @@ from reporter.study.schema import SplitSettings
 LARGEST_UNSAMPLED = 60_000
 SAMPLE_ROWS = 20_000
 RESERVE_ROWS = 10_000
+# Fewer dates cannot show how dates differ, so their rows are resampled one by one.
+FEWEST_DATES_TO_RESAMPLE = 3
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,8 @@ class Split:
         unit_of_row, units = pd.factorize(self.units[positions], sort=True)
         if self.plan.settings.method != "time":
             return unit_of_row
+        if len(units) < FEWEST_DATES_TO_RESAMPLE:
+            return np.arange(len(positions))
         dates_per_block = round(len(units) ** (1 / 3))  # the usual block length for a dependent series
         return unit_of_row // dates_per_block
 

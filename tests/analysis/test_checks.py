@@ -131,7 +131,7 @@ FIRING = {
         lambda: analysed(changed(harvest=lambda rows: rows.harvest.clip(upper=250))),
         "{} of the 600 rows have exactly the highest value, 250, so “harvest” looks capped there.",
         [(healthy().harvest >= 250).sum()],
-        "Do not trust estimates near or above",
+        "Near that value, the truth may lie well above",
     ),
     "range_coverage": (
         shifted_late,
@@ -141,9 +141,9 @@ FIRING = {
     ),
     "total_bias": (
         shifted_late,
-        "Added up, the estimates come to {}% less than the true total.",
-        [approx(20, abs=1)],
-        "Do not add estimates up",
+        "Estimates ran {} too low on average. Added up, they come to {}% less than the true total.",
+        [approx(60 * 99 / 120, abs=2), approx(20, abs=1)],
+        "Expect such a shift",
     ),
     "segment_bias": (
         lambda: analysed(changed(harvest=lambda rows: rows.harvest + (rows.water - 20) ** 2 / 4)),
@@ -220,7 +220,10 @@ PASSING = {
         "RMSE is {} on the test rows and {} in the folds, so the test rows were not unusually easy.",
         [RMSE, RMSE],
     ),
-    "capped_target": ("Rows do not pile up at the highest value, nor at a lowest one other than zero.", []),
+    "capped_target": (
+        "Rows do not pile up at the highest value, nor at a lowest one other than zero, unless the scale itself ends there.",
+        [],
+    ),
     "range_coverage": (
         "The ranges given with the estimates should hold 90% of the true values, and held {}% on the test rows.",
         [approx(90, abs=5)],
@@ -298,6 +301,37 @@ def test_facts_reach_the_macro_as_the_check_gave_them(stated):
 
     check, outcome = Check(code="c", audience="analyst", facts=Facts, run=list), Outcome("passed", Facts(**stated), [])
     assert check.to_outcome(CheckResult.model_validate_json(check.to_result(outcome).model_dump_json())) == outcome
+
+
+def codes(report):
+    return [finding.code for finding in report.findings]
+
+
+@pytest.mark.parametrize("offset", [10_000, -200])
+def test_a_general_lean_is_told_as_one_and_blamed_on_no_segment(offset):
+    frame = orchard(N).assign(day=pd.date_range("2020-01-01", periods=N))
+    report = analysed(frame.assign(harvest=frame.harvest + offset + 8 * (frame.index >= 480)))
+    assert "Take care: Estimates ran 8." in report.verdict.replace("ran 7.", "ran 8.")
+    assert "segment_bias" not in codes(report)
+
+
+def test_pooling_does_not_hide_a_failure_on_the_test_rows():
+    frame = orchard()
+    test = decisions(frame).split.test
+    frame.loc[test, "harvest"] = frame.harvest[test].to_numpy()[::-1]
+    assert "On the 80 rows kept aside, taken alone, the model did no better than a guess" in analysed(frame).verdict
+
+
+def test_one_wild_row_is_told_in_a_small_table_and_leaves_the_interval_sane():
+    frame = orchard(120)
+    frame.loc[decisions(frame).split.test[0], "harvest"] += 900
+    report = analysed(frame)
+    assert "concentrated_error" in codes(report)
+    assert report.selected.headline.bounds["mae"][1] < 4 + 10 * 900 / 120
+
+
+def test_a_full_percentage_is_no_cap():
+    assert "capped_target" not in codes(analysed(changed(harvest=lambda rows: (rows.harvest / 2.4).clip(upper=100))))
 
 
 def test_not_applicable_differs_from_passed():

@@ -33,12 +33,15 @@ NO_GAIN = {"verdict": "none", "gain": 0, "cv_gain": 0.01, "tenths": None}
         ({}, "That is far better than guessing: always guessing"),
         ({"verdict": "unproven"}, "That may be better than guessing, but it is not proven"),
         ({"gain": 0.3, "mae_gain": 0.6}, "Counting large misses more heavily, the model's error is 30% smaller"),
-        ({"mae_gain": -0.01}, "It beats guessing by one measure but not by this one"),
+        ({"mae_gain": -0.01}, "By that average it does not beat guessing"),
         (NO_GAIN, "than guessing. The models tried found next to nothing in these columns."),
         (NO_GAIN | {"units": 60}, "than guessing. There are too few independent rows to tell"),
         (NO_GAIN | {"cv_gain": 0.2}, "than guessing. It did better in earlier trials, but that did not hold."),
         ({"verdict": "unproven", "gain": -0.1}, "in earlier trials, but hardly or not at all on the rows kept aside"),
-        ({"verdict": "weak", "gain": 0.01}, "But it sorts the rows: the tenth with the highest estimates averaged"),
+        (
+            {"verdict": "weak", "gain": 0.01, "mae_gain": 0},
+            "It does sort the rows: the tenth with the highest estimates averaged",
+        ),
     ],
 )
 def test_page_ones_judgement(default_report, headline, words):

@@ -191,7 +191,7 @@ def test_rare_large_costs_are_said_to_be_sorted():
     report = analysed(made(kinds.rare_claims, 4000), "y")
     tenths = report.selected.headline.tenths
     assert (report.selected.headline.verdict, tenths.top > 5 * tenths.bottom) == ("weak", True)
-    assert "But it sorts the rows" in report.verdict
+    assert "It does sort the rows" in report.verdict
 
 
 def test_measures_of_one_thing_are_shuffled_and_traced_together():

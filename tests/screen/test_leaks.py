@@ -109,6 +109,10 @@ def test_bands_of_a_skewed_target_are_bands(seed, rows, bands):
     assert are_bands(pd.qcut(y, bands, labels=False), y)
 
 
+def test_a_limit_is_found_in_a_small_table():
+    assert left_out(BASE.assign(low=(Y.quantile(0.3) > Y).astype(int))[:180]) == {"low"}
+
+
 def test_a_price_list_is_no_leak():
     tariff = np.take([1.25, 1.5, 2.0], AGENT % 3)
     used = (100 * SIZE).round(2)

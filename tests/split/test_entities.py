@@ -56,7 +56,6 @@ BUILT = RANDOM.integers(1900, 2000, 600)
 NO_ENTITIES = {
     "functions of one measure": {"q": AGE, "squared": AGE**2, "decade": AGE // 10},
     "close measures": {"q": AGE, "r": AGE + RANDOM.integers(-1, 2, 600)},
-    "a counter of periods": {"q": MONTH, "spend": (100 + 40 * np.sin(MONTH / 8)).round(1)},
     "a value that often repeats another": {"q": BUILT, "r": np.where(AGE < 55, BUILT, RANDOM.permutation(BUILT))},
     "a grid of doses": {"q": np.arange(600) % 20 * 2.5, "r": np.arange(600) // 20 % 15 * 1.5},
 }
@@ -65,6 +64,12 @@ NO_ENTITIES = {
 @pytest.mark.parametrize("kind", NO_ENTITIES)
 def test_other_structure_is_no_entity(kind):
     assert decisions(orchard(600).assign(**NO_ENTITIES[kind])).resolved.study.split.entity_columns == ()
+
+
+@pytest.mark.parametrize("along", [MONTH // 10, (100 + 40 * np.sin(MONTH / 8)).round(1)], ids=["a diet", "a budget"])
+def test_a_numbering_that_could_be_a_measure_stays_an_input(along):
+    study = decisions(orchard(600).assign(q=MONTH, along=along)).resolved.study
+    assert (study.split.method, study.split.entities, study.columns["q"].role) == ("stable", ("q",), "numeric")
 
 
 def test_copied_rows_are_no_entities():

@@ -14,6 +14,8 @@ FEWEST_DISTINCT_VALUES = 15
 FEWEST_ROWS, FEWEST_SHARE = 5, 0.01
 # and this many times the rows of the values just inside it.
 PILE, NEIGHBOURING_VALUES = 4, 10
+# All of something, as a fraction and in percent.
+WHOLE_SHARES = (1, 100)
 
 
 class CapFacts(Part):
@@ -44,8 +46,10 @@ def _piles(evidence: Evidence) -> list[CapFacts]:
     if len(values) < FEWEST_DISTINCT_VALUES:
         return []
     ends = [_End("top", values[-1], counts[::-1]), _End("bottom", values[0], counts)]
-    # Many zeros are a fact of life, not a limit of the record.
-    caps = [end for end in ends if end.value and _is_piled_up(end)]
+    # Many rows at the end of the scale are a fact of life, not a limit of the record.
+    target = evidence.resolved.study.target
+    natural = {"top": (*WHOLE_SHARES, target.maximum), "bottom": (target.minimum,)}
+    caps = [end for end in ends if end.value not in (0, *natural[end.side]) and _is_piled_up(end)]
     all_y = evidence.rows.y
     return [CapFacts(side=cap.side, value=cap.value, rows=(all_y == cap.value).sum()) for cap in caps]
 

@@ -1,9 +1,10 @@
-"""Were the test rows easier than the rest?"""
+"""Were the test rows unlike the rest: easier, where page one rests on them, or a failure that pooling would hide?"""
 
 from reporter.analysis.checks.check import Check, Evidence, Outcome, caution_if
+from reporter.analysis.evaluation import FEWEST_TEST_UNITS
 from reporter.analysis.results.part import Part
 
-# They were if the folds' RMSE is this many times theirs, and above its interval.
+# They were easier if the folds' RMSE is this many times theirs, and above its interval.
 LUCKY_RATIO = 1.5
 
 
@@ -17,10 +18,14 @@ class LuckFacts(Part):
 
 
 def compare_test_with_folds(evidence: Evidence) -> list[Outcome[LuckFacts]]:
-    headline = evidence.results.selected.headline
-    if headline.source != "test":
+    results = evidence.results
+    headline = results.selected.headline
+    if headline.source != "test" and results.split.test_rows < FEWEST_TEST_UNITS:
         return [Outcome("not_applicable")]
-    facts = LuckFacts(test=headline.scores["rmse"] or 0, cv=evidence.results.chosen.cv["rmse"].mean or 0)
+    facts = LuckFacts(test=results.selected.test["rmse"] or 0, cv=results.chosen.cv["rmse"].mean or 0)
+    if headline.source == "pooled":
+        is_praised = headline.verdict in ("moderate", "strong")
+        return [Outcome(caution_if(is_praised and (headline.test_gain or 0) <= 0), facts)]
     _, highest_plausible = headline.bounds["rmse"]
     limit = max(LUCKY_RATIO * facts.test, highest_plausible, evidence.evaluation.rounding)
     return [Outcome(caution_if(facts.cv > limit), facts)]

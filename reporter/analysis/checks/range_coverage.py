@@ -13,6 +13,8 @@ WIDEST_EXCUSE = 0.2
 
 class CoverageFacts(Part):
     coverage: float
+    is_excused: bool = False
+    """Whether it falls short, but by no more than luck explains."""
 
 
 def measure_coverage(evidence: Evidence) -> list[Outcome[CoverageFacts]]:
@@ -23,7 +25,8 @@ def measure_coverage(evidence: Evidence) -> list[Outcome[CoverageFacts]]:
     # The measured margin is the wider one where rows come in entities, which miss together.
     allowed = max(SLACK, LUCKY_ERRORS * standard_error, min(interval.coverage_margin or 0, WIDEST_EXCUSE))
     falls_short = interval.coverage < interval.level - allowed
-    return [Outcome(caution_if(falls_short), CoverageFacts(coverage=interval.coverage))]
+    is_excused = not falls_short and interval.coverage < interval.level - SLACK
+    return [Outcome(caution_if(falls_short), CoverageFacts(coverage=interval.coverage, is_excused=is_excused))]
 
 
 CHECK = Check(

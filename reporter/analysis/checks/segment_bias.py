@@ -48,12 +48,11 @@ class BiasFacts(Part):
 def find_biased_segment(evidence: Evidence) -> list[Outcome[BiasFacts]]:
     """Only the one with the largest bias."""
     evaluation = evidence.evaluation
-    overall_miss = float(np.abs(evaluation.headline.errors).mean())
     is_headline = evaluation.among_unseen(evaluation.headline.source)
     biased = []
     for cut, columns, end in _cuts(evidence):
         rows = evaluation.unseen.take(cut.rows[is_headline[cut.rows]])
-        if len(rows) and _is_biased(rows, evidence.split.clusters(rows.positions), overall_miss):
+        if len(rows) and _is_biased(rows, evidence.split.clusters(rows.positions), evaluation.headline):
             facts = BiasFacts(
                 level=cut.level, low=cut.low, high=cut.high, rows=len(rows), bias=rows.errors.mean(), end=end
             )
@@ -77,10 +76,13 @@ def _cuts(evidence: Evidence) -> Iterator[tuple[Cut, list[str], BandEnd | None]]
             yield cut, [name], None
 
 
-def _is_biased(rows: Scored, clusters: np.ndarray, overall_miss: float) -> bool:
-    leaning = rows.errors * np.sign(rows.errors.mean())
+def _is_biased(rows: Scored, clusters: np.ndarray, everywhere: Scored) -> bool:
+    side = np.sign(rows.errors.mean())
+    leaning = rows.errors * side
     size = leaning.mean()
-    is_large = size > SHARE_OF_MISS * max(np.abs(leaning).mean(), overall_miss)
+    # What all rows share is no trait of this segment.
+    general_lean = max(everywhere.errors.mean() * side, 0)
+    is_large = size - general_lean > SHARE_OF_MISS * max(np.abs(leaning).mean(), np.abs(everywhere.errors).mean())
     is_typical = np.median(leaning) > MEDIAN_SHARE * size
     return bool(is_large and is_typical and is_clearly_positive(leaning, clusters, MARGINS))
 

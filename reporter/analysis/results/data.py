@@ -31,6 +31,8 @@ class TargetResult(Part):
     name: str
     kind: TargetKind = "amount"
     mean: Real
+    span: tuple[Real, Real] | None = None
+    """Like the mean, of all the rows used. The rest is of the training rows."""
     label: str
     unit: str | None
     training_mean: Real

@@ -52,7 +52,7 @@ def summarise_judgement(results: Results, chose_a_rule: bool) -> Judgement:
     headline = results.selected.headline
     lens = _LENSES.get(results.metrics.primary, "own")
     sorts_well = bool(headline.tenths and headline.tenths.differ) and not headline.benchmark_column
-    states_tenths = sorts_well and headline.verdict == "weak"
+    states_tenths = sorts_well and headline.verdict == "weak" and headline.mae_gain < WEAK_GAIN
     outcome = _outcome(headline, chose_a_rule, states_tenths)
     gains_on_test = headline.test_gain is None or headline.test_gain > NEGLIGIBLE_GAIN
     entities, without, miss = headline.entities, headline.without, headline.scores["mae"] or 0
@@ -74,8 +74,10 @@ def summarise_judgement(results: Results, chose_a_rule: bool) -> Judgement:
 def _outcome(headline: Headline, chose_a_rule: bool, sorts_well: bool) -> Outcome:
     if not headline.is_useful:
         return "rule_won" if chose_a_rule else "not_better"
-    if headline.gain <= NEGLIGIBLE_GAIN:
-        return "only_sorts" if sorts_well else "not_on_these_rows"
+    if headline.gain <= NEGLIGIBLE_GAIN and headline.verdict == "unproven":
+        return "not_on_these_rows"
+    if headline.gain <= NEGLIGIBLE_GAIN and sorts_well:
+        return "only_sorts"
     return "better" if headline.mae_gain > 0 else "better_by_another_measure"
 
 

@@ -23,6 +23,8 @@ SMALLEST_RELIANCE, SMALLEST_REST = 0.03, 0.01
 MOST_BARS = 5
 # Up to this many are named in a sentence, if they have this share of the leader's reliance.
 MOST_NAMED, SHARE_OF_LEADER = 3, 1 / 6
+# A guess that is off by less than this share of the mean is nearly always within 10% too.
+EASY_TARGET = 0.05
 
 Tracking = Literal["hardly", "loosely", "fairly_well", "closely"]
 
@@ -39,6 +41,7 @@ class PageOne:
     has_estimates: bool
     """Whether anything is recommended: a model, or the study's benchmark."""
     states_coverage: bool
+    states_within_tenth: bool
     tracking: Tracking
     chart_is_a_sample: bool
     named_inputs: list[Driver]
@@ -63,6 +66,7 @@ def summarise_page_one(results: Results, names: ModelNames) -> PageOne:
         judgement=summarise_judgement(results, names.chose_a_rule),
         has_estimates=headline.is_useful or bool(headline.benchmark_column),
         states_coverage=results.split.test_rows >= FEWEST_TEST_UNITS,
+        states_within_tenth=_a_tenth_is_a_feat(headline),
         tracking=_tracking(headline),
         chart_is_a_sample=len(results.residuals.observed) < headline.rows,
         named_inputs=drivers[:named],
@@ -74,13 +78,22 @@ def summarise_page_one(results: Results, names: ModelNames) -> PageOne:
     )
 
 
+def _a_tenth_is_a_feat(headline: Headline) -> bool:
+    miss = headline.scores["mae"]
+    if headline.within_tenth is None or not headline.relative_error or not miss:
+        return False
+    return headline.relative_error * (headline.baseline["mae"] or 0) / miss > EASY_TARGET
+
+
 def _tracking(headline: Headline) -> Tracking:
     r2 = headline.scores["r2"] or 0
     if r2 > CLOSE_R2:
         return "closely"
     if r2 > FAIR_R2:
         return "fairly_well"
-    return "loosely" if r2 > LOOSE_R2 or headline.verdict in ("moderate", "strong") else "hardly"
+    # One wild row, or a shift in level, can spoil R² for estimates that plainly rise with the actual values.
+    rise_together = headline.verdict in ("moderate", "strong") or (headline.tenths and headline.tenths.differ)
+    return "loosely" if r2 > LOOSE_R2 or rise_together else "hardly"
 
 
 def _reliance_bars(importance: list[Importance], leaders: list[Importance]) -> tuple[list[Bar], Bar | None]:

@@ -18,8 +18,7 @@ def entity_errors(
     misses = np.abs(headline.errors)
     is_known = split.is_of_a_known_entity[headline.positions]
     if strangers and strangers.are_harder and is_known.any():
-        known = misses[is_known].mean()
-        return EntityErrors(columns=columns, known=known, new=known * strangers.ratio)
+        return EntityErrors(columns=columns, known=misses[is_known].mean(), new=misses.mean() * strangers.ratio)
 
     entities = split.units[headline.positions]
     repeats = have_other_rows(entities)

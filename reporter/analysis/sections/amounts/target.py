@@ -17,6 +17,7 @@ def describe_target(target: TargetSettings, all_y: np.ndarray, training_y: np.nd
         name=target.name,
         kind="amount",
         mean=all_y.mean(),
+        span=(all_y.min(), all_y.max()),
         label=target.label or target.name,
         unit=target.unit,
         training_mean=training_y.mean(),
