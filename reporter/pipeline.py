@@ -70,6 +70,7 @@ def run_pipeline(
     # tasks
     task = task_for(study.target)
     rows = Rows(X, task.encode(resolved.target_values), encoder.features)
+    task = task.with_limits_from(rows.y[split.train], looks_forward=study.split.method == "time")
     scoring = choose_scoring(task, study, rows.y[split.train], request.own_metric)
 
     # models

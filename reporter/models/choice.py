@@ -29,7 +29,7 @@ def choose(
             break
         scores = candidate.cv[metric.name]
         gain = metric.gain(best_scores.mean(), scores.mean())
-        if entries[name].learner.reads_the_benchmark and gain <= NEGLIGIBLE_GAIN:
+        if candidate.recipe.reads_the_benchmark and gain <= NEGLIGIBLE_GAIN:
             return name
         leads = metric.loss(scores) - metric.loss(best_scores)
         is_as_good = gain < TOLERATED_GAIN and leads.mean() <= fold_margin(leads)

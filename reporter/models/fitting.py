@@ -36,7 +36,7 @@ class Fit:
         self.settings = frozenset(settings)
         self.prediction_shape = task.prediction_shape
         self.limits = task.limits(rows.y)
-        self.places = rows.rule_places if settings[0].learner.reads_the_benchmark else rows.input_places
+        self.places = slice(None) if settings[0].learner.reads_the_benchmark else rows.input_places
         rows = rows.only(self.places)
         self.preprocessor = settings[0].learner.inputs(rows)
         self.scales = {name: task.fit_scale(name, rows.y) for name in {setting.scale for setting in settings}}

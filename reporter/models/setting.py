@@ -32,7 +32,7 @@ class Learner:
     textbook: bool = False
     """Equals its scikit-learn namesake, so its estimates are left as they are unless it is chosen."""
     reads_the_benchmark: bool = False
-    """Whether it gets the study's benchmark column in place of the inputs."""
+    """Whether it gets the study's benchmark column after the inputs."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,10 @@ class Recipe:
     @property
     def settings(self) -> tuple[Setting, ...]:
         return tuple(ingredient.setting for ingredient in self.ingredients)
+
+    @property
+    def reads_the_benchmark(self) -> bool:
+        return any(setting.learner.reads_the_benchmark for setting in self.settings)
 
     def mix(self, predictions: Mapping[Setting, np.ndarray], limits: Limits) -> np.ndarray:
         mixed = np.sum([one.weight * one.factor * predictions[one.setting] for one in self.ingredients], axis=0)

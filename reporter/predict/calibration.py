@@ -11,10 +11,12 @@ from reporter.predict.memory import Memory, choose_memory, have_other_rows
 from reporter.predict.ranges import Ranges, fit_ranges
 from reporter.predict.strangers import FEWEST_ROWS, Strangers
 from reporter.split.partition import Split
+from reporter.tasks.task import Limits
 
 
 @dataclass(frozen=True)
 class Calibration:
+    limits: Limits
     ranges: Ranges
     known_ranges: Ranges | None = None
     """For the rows of an entity that the model has seen, where those differ from the rest."""
@@ -27,35 +29,38 @@ class Calibration:
         lower, upper = self.ranges(features, X, predictions)
         if self.known_ranges:
             lower[is_known], upper[is_known] = self.known_ranges(features, X[is_known], predictions[is_known])
-        return lower, upper
+        return self.limits.clip(lower), self.limits.clip(upper)
 
 
 def calibrate(selection: Selection, rows: Rows, split: Split, strangers: Strangers | None) -> Calibration:
     validation = selection.validation
     limits = validation.task.limits(rows.y[split.train])
+    # New rows need not have the benchmark column, unless it is the model.
+    sized_by = rows if selection.chosen.recipe.reads_the_benchmark else rows.only(rows.input_places)
 
     def ranges_from(positions: np.ndarray, predictions: np.ndarray, units: np.ndarray = split.units) -> Ranges:
         rows_per_unit = len(positions) / len(pd.unique(units[positions]))
-        return fit_ranges(rows.take(positions), predictions, limits, rows_per_unit)
+        return fit_ranges(sized_by.take(positions), predictions, rows_per_unit)
 
     unseen, predictions = selection.final.unseen, selection.final.unseen_predictions
     if strangers and strangers.are_harder and split.entities is not None:
         known = split.is_of_a_known_entity[unseen]
         return Calibration(
+            limits,
             ranges=ranges_from(strangers.positions, strangers.predictions, units=split.entities),
             known_ranges=ranges_from(unseen[known], predictions[known]),
         )
     ranges = ranges_from(unseen, predictions)
     if split.plan.settings.method != "group":
-        return Calibration(ranges)
+        return Calibration(limits, ranges)
 
     repeats = have_other_rows(split.units[unseen])
     if repeats.sum() < FEWEST_ROWS:
-        return Calibration(ranges)
+        return Calibration(limits, ranges)
     unseen, predictions = unseen[repeats], predictions[repeats]
     entities, y = split.units[unseen], rows.y[unseen]
     memory = choose_memory(entities, y, predictions, validation.scoring.primary, limits)
     if memory is None:
-        return Calibration(ranges)
+        return Calibration(limits, ranges)
     remembered = memory.by_other_rows(entities, y, predictions, limits)
-    return Calibration(ranges, known_ranges=ranges_from(unseen, remembered, units=split.keys), memory=memory)
+    return Calibration(limits, ranges, known_ranges=ranges_from(unseen, remembered, units=split.keys), memory=memory)

@@ -1,6 +1,7 @@
 """The chosen model as a scikit-learn estimator that takes raw rows."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -74,9 +75,11 @@ class ReportModel(RegressorMixin, BaseEstimator):
         self.n_features_in_ = len(self.feature_names_in_)
         measured = self.study.with_role("numeric", "date")
         self.spans_ = {name: Span(frame[name].min(), frame[name].max()) for name in measured}
-        self.always_filled_ = [name for name in self.main_inputs if not frame[name].hasnans]
+        always_filled = [name for name in self.main_inputs if not frame[name].hasnans]
+        self.flagged_if_missing_ = [*always_filled, *self._used_benchmark()]
         self.encoder_ = Encoder(frame, self.study, self.spellings)
         rows = Rows(self.encoder_.encode(frame), y, self.encoder_.features)
+        self.calibration_ = replace(self.calibration, limits=self.task.limits(y))
         with threadpool_limits(1, user_api="blas"):
             self.ensemble_ = fit_recipe(self.task, rows, self.recipe, self.n_jobs)
             self.past_ = Past(frame, self.study.split.entity_columns)
@@ -92,7 +95,7 @@ class ReportModel(RegressorMixin, BaseEstimator):
         """Each row's `prediction`, its 90% range from `lower` to `upper`, and a `flag` if the row is unfamiliar."""
         typed = self._typed(X if isinstance(X, NewRows) else self._read(X))
         encoded = self.encoder_.encode(typed.frame)
-        ranges = partial(self.calibration.ends, self.encoder_.features, encoded, self.past_.knows(typed.frame))
+        ranges = partial(self.calibration_.ends, self.encoder_.features, encoded, self.past_.knows(typed.frame))
         columns = self.task.prediction_columns(self._predict_typed(typed.frame, encoded), ranges)
         index = X.index if isinstance(X, pd.DataFrame) else typed.frame.index
         return pd.DataFrame({**columns, "flag": self._flags(typed)}, index=index)
@@ -115,8 +118,7 @@ class ReportModel(RegressorMixin, BaseEstimator):
 
     def _used_benchmark(self) -> list[str]:
         """Its column, if no model beat it."""
-        is_used = any(setting.learner.reads_the_benchmark for setting in self.recipe.settings)
-        return self.study.with_role("benchmark") if is_used else []
+        return self.study.with_role("benchmark") if self.recipe.reads_the_benchmark else []
 
     def _predict_typed(self, frame: pd.DataFrame, encoded: np.ndarray) -> np.ndarray:
         with threadpool_limits(1, user_api="blas"):
@@ -131,6 +133,8 @@ class ReportModel(RegressorMixin, BaseEstimator):
             },
             "unreadable": typed.unreadable,
             "could be read in two ways": typed.doubtful,
-            "missing": {name: frame[name].isna().to_numpy() & ~typed.unreadable[name] for name in self.always_filled_},
+            "missing": {
+                name: frame[name].isna().to_numpy() & ~typed.unreadable[name] for name in self.flagged_if_missing_
+            },
         }
         return flag_rows(frame, problems)

@@ -1,6 +1,6 @@
 """Which inputs make the errors larger or smaller, beyond what the size of the estimate explains."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import chdtrc
@@ -10,11 +10,11 @@ from reporter.features.matrix import Feature, Rows, slots
 
 MOST_INPUTS = 3
 MOST_BANDS, ROWS_PER_BAND = 10, 50
-FEWEST_ROWS_PER_LEVEL = 15
+FEWEST_ROWS_PER_LEVEL = 5
 # The chance of taking any input for noisy where none is.
 FALSE_ALARMS = 0.01
 # A part's factor is drawn to 1 with the weight of this many rows.
-PRIOR_ROWS = 5
+PRIOR_ROWS = 3
 # Larger misses count as this quantile, so that one wild row marks no segment.
 CAPPED_AT = 0.995
 
@@ -38,27 +38,26 @@ class Noise:
 
     def at(self, features: tuple[Feature, ...], X: np.ndarray) -> np.ndarray:
         for feature, values in zip(features, X.T, strict=True):
-            if feature.name == self.feature and not feature.is_rule:
+            if feature.name == self.feature:
                 return np.array(self.factors)[self.parts(feature, values)]
         return np.ones(len(X))  # a word of free text, say, that a refit no longer counts
 
 
 def find_noise(rows: Rows, misses: np.ndarray, rows_per_unit: float) -> tuple[Noise, ...]:
-    """Again and again the feature whose parts differ most clearly in their misses, until none does."""
-    inputs = rows.only(rows.input_places)
-    cuts = [_cut(feature, values) for feature, values in zip(inputs.features, inputs.X.T, strict=True)]
-    parts = [cut.parts(inputs.features[place], inputs.X[:, place]) for place, cut in enumerate(cuts)]
-    found = []
-    for _ in range(MOST_INPUTS):
+    """Of the features whose parts clearly differ in their misses, again and again the one that differs most."""
+    cuts = [_cut(feature, values) for feature, values in zip(rows.features, rows.X.T, strict=True)]
+    parts = {cut: cut.parts(rows.features[place], rows.X[:, place]) for place, cut in enumerate(cuts)}
+    found: list[Noise] = []
+    while len(found) < MOST_INPUTS:
         ranks = rankdata(misses)
-        chances = [_chance_if_alike(part_of_row, ranks, rows_per_unit) for part_of_row in parts]
-        best = int(np.argmin(chances))
-        if chances[best] > FALSE_ALARMS / len(parts):
+        clear = [cut for cut in parts if _chance_if_alike(parts[cut], ranks, rows_per_unit) <= FALSE_ALARMS / len(cuts)]
+        if not clear:
             break
-        cut = cuts[best]
-        factors = _factors(parts[best], misses, count=len(cut.levels) + len(cut.edges) + 2)
-        found.append(Noise(cut.feature, cut.levels, cut.edges, tuple(factors.tolist())))
-        misses = misses / factors[parts[best]]
+        factors = {cut: _factors(parts[cut], misses, count=len(cut.levels) + len(cut.edges) + 2) for cut in clear}
+        # The factors average 1, so the more they differ, the lower is the mean of their logs.
+        best = clear[np.argmin([np.log(factors[cut][parts[cut]]).mean() for cut in clear])]
+        found.append(replace(best, factors=tuple(factors[best].tolist())))
+        misses = misses / factors[best][parts.pop(best)]
     return tuple(found)
 
 

@@ -10,7 +10,6 @@ import numpy as np
 
 from reporter.features.matrix import Feature, Rows
 from reporter.predict.noise import Noise, find_noise
-from reporter.tasks.task import Limits
 
 LEVEL = 0.9
 # The size of the errors is followed over at most this many bands of the prediction, each with enough rows to trust.
@@ -42,19 +41,16 @@ class Ranges:
     noise: tuple[Noise, ...]
     low: float
     high: float
-    limits: Limits
 
     def __call__(
         self, features: tuple[Feature, ...], X: np.ndarray, predictions: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The lower and the upper ends. A range holds its own estimate, even one beyond the limits."""
+        """The lower and the upper ends."""
         width = self.size.at(predictions) * _factors(self.noise, features, X)
-        lower = np.maximum(predictions + self.low * width, self.limits.low)
-        upper = np.minimum(predictions + self.high * width, self.limits.high)
-        return np.minimum(lower, predictions), np.maximum(upper, predictions)
+        return predictions + self.low * width, predictions + self.high * width
 
 
-def fit_ranges(rows: Rows, predictions: np.ndarray, limits: Limits, rows_per_unit: float) -> Ranges:
+def fit_ranges(rows: Rows, predictions: np.ndarray, rows_per_unit: float) -> Ranges:
     errors = rows.y - predictions
     misses = np.abs(errors)
     noise = find_noise(rows, misses / _error_size(misses, predictions).at(predictions), rows_per_unit)
@@ -65,7 +61,7 @@ def fit_ranges(rows: Rows, predictions: np.ndarray, limits: Limits, rows_per_uni
     rank = max(math.floor((len(errors) + 1) * (1 - LEVEL) / 2 + ROUNDING), 1)
     low = min(float(in_widths[rank - 1]), 0)
     high = max(float(in_widths[-rank]), 0)
-    return Ranges(size=size, noise=noise, low=low, high=high, limits=limits)
+    return Ranges(size=size, noise=noise, low=low, high=high)
 
 
 def _factors(noise: tuple[Noise, ...], features: tuple[Feature, ...], X: np.ndarray) -> np.ndarray:

@@ -37,7 +37,7 @@ class _Border(NamedTuple):
 
 def are_bands(levels: np.ndarray, values: np.ndarray, slack: float = 0) -> bool:
     """`slack` is the share by which rounding may have moved a value across a border."""
-    bands = separate_bands(levels, values, slack)
+    bands = _separate_bands(levels, values, slack)
     if not bands:
         return False
     # A level that goes with zero alone is as likely to be its cause: nothing is sold on a day that the shop is closed.
@@ -55,7 +55,14 @@ def are_bands(levels: np.ndarray, values: np.ndarray, slack: float = 0) -> bool:
     return False
 
 
-def separate_bands(levels: np.ndarray, values: np.ndarray, slack: float = 0) -> list[np.ndarray]:
+def goes_with_zero(marked: np.ndarray, values: np.ndarray) -> bool:
+    """Whether the marked rows, or all the others, are exactly those with the value zero."""
+    agrees = marked == (values == 0)
+    are_enough = min(marked.sum(), (~marked).sum()) >= FEWEST_ROWS_OUTSIDE_LARGEST
+    return bool(are_enough and (agrees.all() or not agrees.any()))
+
+
+def _separate_bands(levels: np.ndarray, values: np.ndarray, slack: float = 0) -> list[np.ndarray]:
     """Each level's sorted values without its strays, the lowest level first. Nothing if the levels overlap."""
     level_of_row, distinct = pd.factorize(levels)
     counts = np.bincount(level_of_row)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from reporter.screen.bands import goes_with_zero
 from reporter.screen.rounding import complete_rows, logs_of_sizes
 from reporter.screen.search import operands_without
 from reporter.screen.suspects import Lineup
@@ -18,6 +19,8 @@ FILLED_SHARE = 0.5
 ANSWER_LIKE = 0.98
 # or if its mean and its spread are both within this factor of the target's.
 SAME_UNIT = 1.5
+# Knowing where the target is zero is much of the answer from this share of the rows on.
+MANY_ZEROS = 0.1
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ class Dominance:
     explained: float = 0
     """The share of the target's variation, by the strongest column or by the pair."""
     looks_like_the_answer: bool = False
+    tells_the_zeros: bool = False
+    """Whether the columns say exactly where the target is zero: as a count of claims does, or the sun at night."""
 
 
 def find_dominance(lineup: Lineup, gone: set[str]) -> Dominance:
@@ -34,13 +39,15 @@ def find_dominance(lineup: Lineup, gone: set[str]) -> Dominance:
     amounts = _dominant_amounts(lineup, skipped)
     explained = {lineup.columns[place]: float(lineup.closeness[place] ** 2) for place in amounts}
     explained |= _dominant_categories(lineup, skipped)
-    if not explained:
-        return _dominant_pair(lineup, skipped)
-    return Dominance(
+    alone = Dominance(
         columns=tuple(sorted(explained, key=lambda name: -explained[name])),
-        explained=max(explained.values()),
+        explained=max(explained.values(), default=0),
         looks_like_the_answer=any(_looks_like_the_answer(lineup, place) for place in amounts),
     )
+    zeros = _telling_zeros(lineup, skipped)
+    if zeros and set(zeros.columns) >= set(alone.columns):
+        return zeros
+    return alone if alone.columns else _dominant_pair(lineup, skipped)
 
 
 def _dominant_amounts(lineup: Lineup, skipped: set[str]) -> list[int]:
@@ -68,6 +75,17 @@ def _dominant_categories(lineup: Lineup, skipped: set[str]) -> dict[str, float]:
         if share >= BY_LEVELS and suspect.column not in skipped:
             explained[suspect.column] = share
     return explained
+
+
+def _telling_zeros(lineup: Lineup, skipped: set[str]) -> Dominance | None:
+    are_zeros = lineup.y == 0
+    if are_zeros.mean() < MANY_ZEROS:
+        return None
+    first_zero = are_zeros.argmax()
+    telling = [one for one in lineup.suspects if goes_with_zero(one.values == one.values[first_zero], lineup.y)]
+    columns = tuple(dict.fromkeys(suspect.column for suspect in telling if suspect.column not in skipped))
+    explained = _explained_by_a_line(are_zeros[:, None].astype(float), lineup.y)
+    return Dominance(columns, explained, looks_like_the_answer=True, tells_the_zeros=True) if columns else None
 
 
 def _dominant_pair(lineup: Lineup, skipped: set[str]) -> Dominance:

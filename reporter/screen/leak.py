@@ -6,7 +6,19 @@ from typing import Literal
 from reporter.errors import quoted
 
 LeakForm = Literal[
-    "copy", "multiple", "monotone", "label", "sum", "product", "coarse_rate", "rates", "bands", "gap", "zero"
+    "copy",
+    "multiple",
+    "monotone",
+    "label",
+    "sum",
+    "product",
+    "coarse_rate",
+    "rates",
+    "lines",
+    "bands",
+    "gap",
+    "zero",
+    "placeholder",
 ]
 LeakOutcome = Literal["left_out", "allowed", "formula"]
 
@@ -20,6 +32,8 @@ _DESCRIPTIONS: dict[LeakForm, str] = {
     "product": "the target is a product or ratio of {}",
     "coarse_rate": "the target is, but for rounding, a product or ratio of {}",
     "rates": "the target times one of a few rates",
+    "lines": "the target times a rate plus a fee, by level",
+    "placeholder": "its commonest value tells on which side of a limit the target is",
     "bands": "bands cut from the target",
     "gap": "its gaps tell on which side of a limit the target is",
     "zero": "its zeros tell on which side of a limit the target is",
@@ -58,7 +72,7 @@ class Leak:
     """The columns that must go for the leak to close."""
     formula: Formula = ()
     in_some_rows: bool = False
-    """Whether it holds only where the column is neither zero nor missing."""
+    """Whether it holds only where the column is neither missing, zero nor a placeholder."""
     outcome: LeakOutcome = "left_out"
 
     @property

@@ -7,10 +7,10 @@ import pandas as pd
 from scipy.stats import rankdata
 
 from reporter.correlation import correlation, correlations_with
-from reporter.screen.bands import are_bands, separate_bands
+from reporter.screen.bands import are_bands, goes_with_zero
 from reporter.screen.formulas import exact_sum
-from reporter.screen.leak import Factor, Leak, LeakForm, leak_of_one
-from reporter.screen.rates import column_that_sets, find_rates
+from reporter.screen.leak import Factor, Leak, leak_of_one
+from reporter.screen.rates import column_that_sets, find_rates, is_a_line_in_each_level
 from reporter.screen.rounding import (
     CLOSENESS,
     MATCH_SHARE,
@@ -23,8 +23,10 @@ from reporter.screen.suspects import Lineup
 
 # Rounding a smooth column to a few grades leaves a rank correlation of about this.
 MONOTONE_GATE = 0.8
-# A multiple of the target goes with it at least this closely, however much its rates differ.
-RATES_GATE = 0.2
+# So many amounts, those closest to the target, are tried for a few rates, and for a line in each level.
+MOST_MULTIPLES, MOST_LINES = 60, 8
+# Bands must hold this share of the rows.
+OTHER_LEVELS = 0.5
 # A copy proves itself in a smaller share of the rows than a formula does, if it has this many different values there.
 COPIED_SHARE, FEWEST_COPIED_VALUES = 0.02, 10
 # Last year's value holds this share of other rows' targets, of a target whose values hardly ever repeat.
@@ -45,10 +47,12 @@ def functions_of_the_target(lineup: Lineup, skipped: set[str]) -> Iterator[Leak]
 
 
 def copies_in_some_rows(lineup: Lineup, skipped: set[str]) -> Iterator[Leak]:
-    """Copies and multiples wherever the column is neither zero nor missing."""
-    without_zeros = np.where(lineup.amounts == 0, np.nan, lineup.amounts)
-    for place in np.flatnonzero(np.abs(correlations_with(without_zeros, lineup.y)) >= MONOTONE_GATE):
-        name, x = lineup.columns[place], without_zeros[:, place]
+    """Copies and multiples wherever the column is not missing, zero, or its commonest value: a placeholder."""
+    meant = lineup.amounts.copy()
+    for x in meant.T:
+        x[(x == 0) | _has_commonest_value(x)] = np.nan
+    for place in np.flatnonzero(np.abs(correlations_with(meant, lineup.y)) >= MONOTONE_GATE):
+        name, x = lineup.columns[place], meant[:, place]
         rows = complete_rows(x[:, None], lineup.y, COPIED_SHARE)
         if name in skipped or rows is None or len(np.unique(x[rows])) < FEWEST_COPIED_VALUES:
             continue
@@ -70,16 +74,28 @@ def relabellings(lineup: Lineup, skipped: set[str]) -> Iterator[Leak]:
 
 def multiples_by_level(lineup: Lineup, skipped: set[str]) -> Iterator[Leak]:
     logs, log_y = logs_of_sizes(lineup.amounts), logs_of_sizes(lineup.y)
-    for place in np.flatnonzero(correlations_with(logs, log_y) >= RATES_GATE):
+    for place in _closest(lineup, skipped, MOST_MULTIPLES):
         name = lineup.columns[place]
         rows = complete_rows(logs[:, [place]], log_y)
-        if name in skipped or rows is None:
+        if rows is None:
             continue
         rates = find_rates(lineup.amounts[rows, place], lineup.y[rows])
         if rates is not None:
             others = [suspect.take(rows) for suspect in lineup.suspects if suspect.column != name]
             setter = column_that_sets(rates, others)
             yield Leak("rates", columns=(name, setter) if setter else (name,), culprits=(name,))
+
+
+def lines_by_level(lineup: Lineup, skipped: set[str]) -> Iterator[Leak]:
+    """A multiple of the target plus a fee, where either differs by level."""
+    for place in _closest(lineup, skipped, MOST_LINES):
+        name, x = lineup.columns[place], lineup.amounts[:, place]
+        rows = complete_rows(x[:, None], lineup.y)
+        if rows is None:
+            continue
+        for setter in lineup.labels:
+            if is_a_line_in_each_level(x[rows], lineup.y[rows], setter.values[rows]):
+                yield Leak("lines", columns=(name, setter.column), culprits=(name,))
 
 
 def bands_of_the_target(lineup: Lineup, skipped: set[str]) -> Iterator[Leak]:
@@ -89,27 +105,40 @@ def bands_of_the_target(lineup: Lineup, skipped: set[str]) -> Iterator[Leak]:
         filled = ~lineup.gaps[suspect.column] & np.isfinite(suspect.values)
         if suspect.column not in skipped and filled.any() and are_bands(suspect.values[filled], lineup.y[filled]):
             yield leak_of_one("bands", suspect.column)
+    # One level, such as "pending", may take rows from every band.
+    for suspect in lineup.labels:
+        widest = pd.Series(lineup.y).groupby(suspect.values).std().fillna(0).idxmax()
+        others = suspect.values != widest
+        if (
+            suspect.column not in skipped
+            and others.mean() > OTHER_LEVELS
+            and are_bands(suspect.values[others], lineup.y[others])
+        ):
+            yield leak_of_one("bands", suspect.column)
 
 
 def telling_gaps_and_zeros(lineup: Lineup, skipped: set[str]) -> Iterator[Leak]:
     if lineup.only_trends:
         return
-    marks: list[tuple[LeakForm, str, np.ndarray]] = [("gap", name, gaps) for name, gaps in lineup.gaps.items()]
-    for name, x in zip(lineup.columns, lineup.amounts.T, strict=True):
-        is_more_than_a_switch = name in lineup.numbers and len(pd.unique(x[np.abs(x) > 0])) > 1
-        if is_more_than_a_switch:
-            marks.append(("zero", name, x == 0))
-    for form, name, marked in marks:
-        if name not in skipped and _tells_a_side(marked, lineup.y):
-            yield leak_of_one(form, name)
+    for name, gaps in lineup.gaps.items():
+        # A claim's details are filled in once there is a claim.
+        if name not in skipped and (goes_with_zero(gaps, lineup.y) or are_bands(gaps, lineup.y)):
+            yield leak_of_one("gap", name)
+    for suspect in (suspect for suspect in lineup.suspects if suspect.column not in skipped):
+        is_usual = _has_commonest_value(suspect.values)
+        if are_bands(is_usual, lineup.y):
+            are_zeros = suspect.column in lineup.numbers and not suspect.values[is_usual].any()
+            yield leak_of_one("zero" if are_zeros else "placeholder", suspect.column)
 
 
-def _tells_a_side(marked: np.ndarray, y: np.ndarray) -> bool:
-    """Of a limit within the target's values, or of zero: a claim's details are filled in once there is a claim."""
-    with_zero = marked == (y == 0)
-    # Last month's spending is zero for nearly the same customers, so this allows no exception.
-    tells_zero = (with_zero.all() or not with_zero.any()) and bool(separate_bands(marked, y))
-    return tells_zero or are_bands(marked, y)
+def _closest(lineup: Lineup, skipped: set[str], most: int) -> list[int]:
+    closest_first = np.argsort(-lineup.closeness, kind="stable").tolist()
+    return [place for place in closest_first if lineup.columns[place] not in skipped][:most]
+
+
+def _has_commonest_value(x: np.ndarray) -> np.ndarray:
+    values, counts = np.unique(x, return_counts=True)
+    return x == values[np.where(np.isnan(values), 0, counts).argmax()]
 
 
 def _function(name: str, x: np.ndarray, y: np.ndarray, may_be_monotone: bool) -> Iterator[Leak]:

@@ -47,6 +47,7 @@ def _all_forms(lineup: Lineup, found: list[Leak]) -> Iterator[Leak]:
     explained = not_alone | {name for leak in found for name in leak.columns}
     yield from one_column.copies_in_some_rows(lineup, explained)
     yield from one_column.multiples_by_level(lineup, explained)
+    yield from one_column.lines_by_level(lineup, explained)
     yield from one_column.bands_of_the_target(lineup, not_alone)
     yield from one_column.telling_gaps_and_zeros(lineup, explained)
     if are_several:

@@ -20,6 +20,8 @@ MOST_SHARES = 10
 OFFSET_GATE = 0.2
 # However coarse a rate is, its product still has this correlation with the target.
 COARSE_GATE = 0.8
+# A factor can be its own offset, as in size × (rate − 100). But a few rates fit that by chance.
+FEWEST_RATES = 10
 _PAIR_POWERS = ((1.0, 1.0), (1.0, -1.0), (-1.0, 1.0))
 
 
@@ -101,7 +103,8 @@ def products_with_an_offset(operands: Operands) -> Iterator[Leak]:
             continue
         X, y = filled[rows], operands.y[rows]
         factors = X[:, pair]
-        X[:, pair] = 0  # as its own offset, a factor would make any two rates look like a formula
+        if min(len(np.unique(factor)) for factor in factors.T) < FEWEST_RATES:
+            X[:, pair] = 0
         for powers in _PAIR_POWERS:
             multiplied = np.prod(factors ** np.array(powers), axis=1)
             for offsets in _promising_offsets(multiplied, X, y):

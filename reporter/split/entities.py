@@ -8,11 +8,11 @@ import pandas as pd
 from reporter.agreement import Pairs, agreement, any_pairs, equal_pairs
 from reporter.correlation import correlations
 from reporter.study import names
+from reporter.study.profile import FEWEST_ENTITIES
 from reporter.study.schema import Study
 
 # Pairs of one entity's rows still show in a sample of this size.
 SAMPLE_ROWS, MOST_COLUMNS, MOST_STARTS = 30_000, 200, 40
-FEWEST_ENTITIES = 15
 # A column in which more than this share of all pairs agree is too coarse to start from,
 COARSE = 0.2
 # and one in which more than this share agree proves nothing by being constant.
@@ -27,10 +27,15 @@ OFTEN_EQUAL, PROBED_ROWS = 0.2, 1000
 SOME_REPEAT, ALL_REPEAT = 0.5, 0.9
 # Batches or patients are alike in size. Places and brands have a few large ones, which new rows will come from again.
 EVEN_SIZES = 0.75
-# Few entities with many rows each are a fixed set of categories. This many rows per entity, for each entity, are many.
-ROWS_PER_ENTITY_SQUARED = 2
+# Few entities with many rows each are a fixed set of categories. Many outnumber their rows by this factor.
+OUTNUMBERING = 2
+# A measurement that belongs to entities has no value in fewer rows than this. Rounding alone leaves rare ones.
+SMALLEST_SET = 3
+MANY_COPIES = 0.3
 # Sizes that are drawn by chance have a variance as large as their mean.
 DESIGNED_VARIANCE = 0.5
+# An entity's own measurement has at least this share of as many values as there are entities.
+FINE_SHARE = 0.25
 # Numbers that fill this share of their range count things, and measure nothing.
 NUMBERING_DENSITY = 0.8
 # A column names the entities if it has this share of their number of values. Slips in other columns make up the rest.
@@ -58,9 +63,9 @@ def find_entities(frame: pd.DataFrame, study: Study) -> Entities | None:
     for block in sorted(blocks, key=lambda block: (-len(block), block)):
         if entities := _as_entities(frame[list(block)], study, table):
             return entities
-    designed = (table.names[start] for start in table.starts() if _labels_equal_sets(table.names[start], frame, study))
-    label = next(designed, None)
-    return Entities((label,), own_columns=(), has_a_label=True, keep_coming=False) if label else None
+    if table.copied_share > MANY_COPIES:  # which repeat every value
+        return None
+    return _entities_of_one_column(frame, study, [table.names[start] for start in table.starts()])
 
 
 class _CodedTable:
@@ -70,6 +75,7 @@ class _CodedTable:
         sample = np.random.default_rng(0).choice(len(frame), min(len(frame), SAMPLE_ROWS), replace=False)
         frame = frame.iloc[sample]
         frame = frame[~pd.util.hash_pandas_object(frame, index=False).duplicated().to_numpy()]
+        self.copied_share = 1 - len(frame) / len(sample)
         self.names: list[str] = list(frame.columns)
         self.is_measured = np.isin(self.names, measured)
         self.codes = np.column_stack([pd.factorize(frame[name], sort=True)[0] for name in self.names])
@@ -128,26 +134,51 @@ def _joint_codes(block: pd.DataFrame) -> np.ndarray:
 
 
 def _as_entities(block: pd.DataFrame, study: Study, table: _CodedTable) -> Entities | None:
-    sizes = np.bincount(_joint_codes(block))
+    combinations = len(block.dropna().drop_duplicates())
+    distinct = block.nunique().sort_values(ascending=False, kind="stable")
+    keys = list(distinct.index[distinct >= KEY_SHARE * combinations])
+    labels = [name for name in keys if _only_names(name, block[name], study)]
+    telling = [name for name in keys if distinct[name] >= combinations and not _has_fractions(block[name])]
+    columns = labels[:1] or telling[:1] or list(block.columns)
+
+    sizes = np.bincount(_joint_codes(block[columns]))
     repeating_share = sizes[sizes > 1].sum() / len(block)
     if block.shape[1] < 2 or len(sizes) < FEWEST_ENTITIES or repeating_share < SOME_REPEAT:
         return None
-    keys = [name for name in block if block[name].nunique() >= KEY_SHARE * len(sizes)]
-    keys.sort(key=lambda name: -block[name].nunique())
-    labels = [name for name in keys if _only_names(name, block[name], study)]
     if any(_is_a_period(name, block, table) for name in labels):
         return None
-    telling = [name for name in keys if block[name].nunique() == len(sizes) and not _has_fractions(block[name])]
-    columns = tuple(labels[:1] or telling[:1] or block.columns)
+    own_columns = [name for name in block if name not in columns]
+    # One coarse column above a label makes a hierarchy of categories, as sectors do of occupations.
+    are_individuals = len(own_columns) != 1 or distinct[own_columns[0]] >= FINE_SHARE * len(sizes)
     are_even = sizes.std() <= EVEN_SIZES * sizes.mean()
-    are_many = sizes.mean() <= ROWS_PER_ENTITY_SQUARED * len(sizes)
     are_places = any(names.suggests_thing(name) or names.words(name) & names.POSTAL for name in labels)
+    could_be_sampled = are_individuals and are_even and _are_many(sizes) and not are_places
     return Entities(
-        columns=columns,
-        own_columns=tuple(name for name in block if name not in columns),
+        columns=tuple(columns),
+        own_columns=tuple(own_columns),
         has_a_label=bool(labels),
-        keep_coming=bool(repeating_share >= ALL_REPEAT and are_even and are_many and not are_places),
+        keep_coming=bool(could_be_sampled and repeating_share >= ALL_REPEAT),
     )
+
+
+def _entities_of_one_column(frame: pd.DataFrame, study: Study, columns: list[str]) -> Entities | None:
+    """Twelve weighings of each chick, or eight samples at each batch's temperature.
+
+    Doses look the same, so the column stays an input.
+    """
+    for name in columns:
+        counts = frame[name].value_counts().to_numpy()
+        sizes = counts[counts > 0]
+        are_designed = sizes.mean() >= 2 and sizes.var() <= DESIGNED_VARIANCE * sizes.mean()
+        is_a_label = are_designed and _only_names(name, frame[name], study)
+        is_shared = sizes.min() >= SMALLEST_SET and _are_many(sizes) and _has_fractions(frame[name])
+        if is_a_label or is_shared:
+            return Entities((name,), own_columns=(), has_a_label=bool(is_a_label), keep_coming=False)
+    return None
+
+
+def _are_many(sizes: np.ndarray) -> bool:
+    return bool(len(sizes) >= OUTNUMBERING * sizes.mean())
 
 
 def _only_names(name: str, column: pd.Series, study: Study) -> bool:
@@ -157,17 +188,6 @@ def _only_names(name: str, column: pd.Series, study: Study) -> bool:
     if _has_fractions(column) or names.suggests_amount(name) or names.words(name) & names.SEQUENCE:
         return False
     return names.suggests_identifier(name) or len(numbers) >= NUMBERING_DENSITY * (np.ptp(numbers) + 1)
-
-
-def _labels_equal_sets(name: str, frame: pd.DataFrame, study: Study) -> bool:
-    """Sizes more equal than chance would make them come from a design: twelve weighings of each chick.
-
-    Doses look the same, so such a column stays an input.
-    """
-    sizes = frame[name].value_counts()
-    sizes = sizes[sizes > 0]
-    are_equal = sizes.mean() >= 2 and sizes.var() <= DESIGNED_VARIANCE * sizes.mean()
-    return bool(are_equal) and _only_names(name, frame[name], study)
 
 
 def _has_fractions(column: pd.Series) -> bool:

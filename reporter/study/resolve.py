@@ -73,7 +73,7 @@ def resolve(study: Study, table: Table) -> Resolved:
     table = read_as(table, kinds_for_roles(stated.columns, table), options)
     columns, reasons = decide_columns(stated, table, codes)
     table = read_as(table, kinds_for_roles(columns, table), options)
-    _check_benchmark(stated.with_role("benchmark"), table)
+    _check_benchmark(stated, table)
     columns = {name: _with_privacy(name, column, table.frame[name]) for name, column in columns.items()}
     table = _without_quotes_from({name for name, column in columns.items() if column.personal}, table)
     return Resolved(
@@ -141,10 +141,13 @@ def _mask_codes(study: Study, table: Table) -> tuple[Table, dict[str, tuple[floa
     return replace(table, frame=frame, notes=tuple(notes)), codes
 
 
-def _check_benchmark(columns: list[str], table: Table) -> None:
+def _check_benchmark(stated: Study, table: Table) -> None:
+    columns = stated.with_role("benchmark")
     if len(columns) > 1:
         raise InputError(f"Only one column can be the benchmark, and the study names {quoted(columns)}.")
     for name in columns:
+        if stated.columns[name].personal:
+            raise InputError(f"The benchmark {quoted([name])} cannot be personal, since the report charts estimates.")
         is_usable = table.frame[name].dtype.kind == "f" and table.frame[name].count() >= FEWEST_BENCHMARK_ROWS
         if not is_usable:
             raise InputError(

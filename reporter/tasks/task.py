@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar, Literal, Protocol
+from typing import ClassVar, Literal, Protocol, Self
 
 import numpy as np
 import pandas as pd
@@ -75,7 +75,11 @@ class Task(Protocol):
 
     def fit_scale(self, name: ScaleName, y: np.ndarray) -> Scale: ...
 
-    def limits(self, y: np.ndarray) -> Limits: ...
+    def with_limits_from(self, training_y: np.ndarray, looks_forward: bool) -> Self:
+        """Knowing the ends of the scale. They are found once, since each fold's rows would suggest others."""
+
+    def limits(self, y: np.ndarray) -> Limits:
+        """For a fit to these targets, which void any end that they pass."""
 
     def metrics(self, settings: ModelSettings) -> list[Metric]: ...
 

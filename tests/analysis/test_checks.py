@@ -221,7 +221,8 @@ PASSING = {
         [RMSE, RMSE],
     ),
     "capped_target": (
-        "Rows do not pile up at the highest value, nor at a lowest one other than zero, unless the scale itself ends there.",
+        "Rows do not pile up at the highest value, nor at a lowest one other than zero, "
+        "unless the scale itself ends there.",
         [],
     ),
     "range_coverage": (

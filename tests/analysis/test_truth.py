@@ -98,6 +98,10 @@ SPREAD = np.linspace(0.01, 0.99, 200)
         (SPREAD, {}, (0, 1)),
         (100 * SPREAD, {}, (0, 100)),
         (60 * SPREAD, {"unit": "%"}, (0, 100)),
+        (40 + 58 * SPREAD, {}, (0, np.inf)),
+        (70 + 30.2 * SPREAD, {}, (0, 100)),
+        ((21 * SPREAD).round(), {}, (0, np.inf)),
+        (np.array([1.5, 5, *[2.5, 3, 4] * 50]), {}, (1, 5)),
         (60 * SPREAD, {}, (0, np.inf)),
         (SPREAD - 0.5, {}, (-np.inf, np.inf)),
         ((SPREAD - 0.5).clip(-0.3, 0.4), {}, (-0.3, 0.4)),
@@ -106,8 +110,15 @@ SPREAD = np.linspace(0.01, 0.99, 200)
     ],
 )
 def test_the_ends_of_the_scale(y, stated, ends):
-    limits = find_limits(y, TargetSettings(name="y", **stated))
+    limits = find_limits(y, TargetSettings(name="y", **stated), looks_forward=False)
     assert (limits.low, limits.high) == ends
+
+
+def test_a_series_may_outgrow_what_looks_like_a_percentage():
+    days = np.arange(500)
+    frame = orchard(500).assign(day=pd.date_range("2020-01-01", periods=500))
+    frame["harvest"] = (3 + 0.24 * days + np.random.default_rng(1).normal(0, 0.5, 500)).round(2)
+    assert analysed(frame, models=LINE).selected.headline.scores["mae"] < 0.6
 
 
 def test_a_value_beyond_a_stated_end_is_refused():
@@ -197,6 +208,7 @@ def test_rare_large_costs_are_said_to_be_sorted():
 def test_measures_of_one_thing_are_shuffled_and_traced_together():
     random, frame = np.random.default_rng(1), orchard(800)
     gauges = {f"gauge {letter}": frame.water + random.normal(0, 2, 800) for letter in "abcd"}
+    gauges["gauge d"] = gauges["gauge d"].where(frame.index % 2 > 0)
     report = analysed(frame.drop(columns="water").assign(ground=frame.soil.str.upper(), **gauges))
     sets = [set(one.columns) for one in report.drivers.importance]
     assert sets == [set(gauges), {"sun"}, {"soil", "ground"}, {"wind"}]
@@ -248,9 +260,20 @@ def test_a_benchmark_is_no_input_and_is_judged_where_it_is_filled():
     )
 
 
+def test_a_model_fills_the_gaps_of_a_chosen_benchmark_with_a_flag_and_a_wider_range():
+    table, report = with_rule(lambda table: (table.y + table.x3 / 2).where(table.index % 10 > 0))
+    gaps = table[table.rule.isna()]
+    predictions = report.model.predict_ranges(gaps)
+    assert (report.selected.model, set(predictions.flag)) == ("benchmark", {"missing: rule"})
+    assert miss(predictions, gaps.y) == approx(6 * MEAN_SIZE, rel=0.3)
+    assert held(predictions, gaps.y) > 0.75
+
+
 def test_a_benchmark_must_be_one_column_of_numbers():
     with pytest.raises(InputError, match="Only one column"):
         decisions(orchard(), columns={name: {"role": "benchmark"} for name in ("sun", "wind")})
+    with pytest.raises(InputError, match="cannot be personal"):
+        decisions(orchard(), columns={"sun": {"role": "benchmark", "personal": True}})
     with pytest.raises(InputError, match="“soil”"):
         decisions(orchard(), columns={"soil": {"role": "benchmark"}})
 

@@ -64,6 +64,14 @@ PLANTED = {
         {"a": PART.sample(frac=1, random_state=0).to_numpy() * np.where(Y > 220, 1, np.nan)},
         {"a"},
     ),
+    "a word below a limit": ({"a": BASE.soil[::-1].reset_index(drop=True).where(Y > 190, "not needed")}, {"a"}),
+    "copy or a placeholder": ({"a": Y.where(AGENT < 20, 1)}, {"a"}),
+    "bands or pending": ({"a": pd.qcut(Y, 5, labels=list("qwert")).astype(str).where(AGENT > 2, "pending")}, {"a"}),
+    "close rates": ({"a": (Y * np.take([1.19, 1.2, 1.21], AGENT % 3)).round(2)}, {"a"}),
+    "rates in tiers": ({"a": (Y * np.where(Y > 210, 2, 3)).round(2)}, {"a"}),
+    "rate by level and a fee": ({"a": (Y * BASE.soil.map({"clay": 1, "loam": 0.3, "sand": 3}) + 25).round(2)}, {"a"}),
+    "fee by level": ({"a": Y + BASE.soil.map({"clay": 0, "loam": 7.5, "sand": 90})}, {"a"}),
+    "shifted rate": ({"rate": (Y / UNITS + 100).round(3), "b": UNITS}, {"rate"}),
     "zero below a limit": ({"a": FEE * (Y > 180)}, {"a"}),
 }
 
@@ -80,7 +88,7 @@ FORMULAS = {
     "rate and a fixed fee": "“harvest” = “rate” × “b” + 50.",
     "rate to the nearest 25": "“harvest” = “a” × “b”, but for rounding.",
     "rate by agent": "“a” = “harvest” × a rate that is fixed for each “b”.",
-    "multiple or zero": "“harvest” = 5 × “a” wherever “a” is neither zero nor empty.",
+    "multiple or zero": "“harvest” = 5 × “a” wherever “a” has a real value.",
     "filled above a limit": "Whether “a” is empty tells on which side of a limit “harvest” lies.",
 }
 
@@ -93,7 +101,8 @@ def test_page_one_gives_the_formula(kind):
 def test_the_details_of_a_claim_leak_but_a_closed_day_does_not():
     paid = BASE.assign(harvest=Y.where(AGENT < 5, 0))
     assert left_out(paid.assign(cause=BASE.soil[::-1].where(AGENT[::-1] < 5))) == {"cause"}
-    assert left_out(paid.assign(open=np.where(AGENT < 5, "yes", "no"))) == set()
+    found = decisions(paid.assign(open=np.where(AGENT < 5, "yes", "no"), visits=UNITS * (AGENT < 5))).screening
+    assert (found.leaks, found.dominance.columns, found.dominance.tells_the_zeros) == ((), ("open", "visits"), True)
 
 
 @given(st.integers(0, 10**6), st.integers(40, 600), st.integers(2, 6), st.sampled_from([2, 4, 5, 6, 10, 50]))
@@ -113,10 +122,12 @@ def test_a_limit_is_found_in_a_small_table():
     assert left_out(BASE.assign(low=(Y.quantile(0.3) > Y).astype(int))[:180]) == {"low"}
 
 
-def test_a_price_list_is_no_leak():
-    tariff = np.take([1.25, 1.5, 2.0], AGENT % 3)
-    used = (100 * SIZE).round(2)
-    assert left_out(BASE.assign(used=used, plan=AGENT % 3, harvest=(used * tariff).round(2))) == set()
+@pytest.mark.parametrize("tariffs", [[1.25, 1.5, 2.0], [20, 21, 22]])
+@pytest.mark.parametrize("standing_charge", [0, 30])
+def test_a_price_list_is_no_leak(tariffs, standing_charge):
+    used, plan = (100 * SIZE).round(2), AGENT % 3
+    bill = (used * np.take(tariffs, plan) + standing_charge).round(2)
+    assert left_out(BASE.assign(used=used, plan=np.take(list("qwe"), plan), harvest=bill)) == set()
 
 
 @pytest.mark.parametrize(

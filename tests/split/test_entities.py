@@ -27,7 +27,7 @@ def words(number):
 
 
 @settings(max_examples=8)
-@given(st.integers(0, 10**6), st.integers(25, 150), st.integers(3, 10))
+@given(st.integers(0, 10**6), st.integers(30, 150), st.integers(3, 10))
 def test_sets_without_a_label_stay_on_one_side(seed, count, size):
     frame, number = in_sets([size] * count, seed)
     order = np.random.default_rng(seed).permutation(len(frame))
@@ -70,6 +70,24 @@ def test_other_structure_is_no_entity(kind):
 def test_a_numbering_that_could_be_a_measure_stays_an_input(along):
     study = decisions(orchard(600).assign(q=MONTH, along=along)).resolved.study
     assert (study.split.method, study.split.entities, study.columns["q"].role) == ("stable", ("q",), "numeric")
+
+
+@pytest.mark.parametrize("jobs", [25, 100])
+def test_a_hierarchy_of_categories_stays_an_input(jobs):
+    job = RANDOM.integers(0, jobs, 800)
+    study = decisions(orchard(800).assign(job=words(job), sector=words(job % 4))).resolved.study
+    assert (study.split.method, study.columns["job"].role) == ("stable", "categorical")
+
+
+def test_gaps_in_its_own_columns_do_not_break_up_an_entity():
+    frame, _ = in_sets([8] * 80, k=words)
+    frame = frame.assign(slope=frame.slope.mask(frame.index % 5 == 0), depth=frame.depth.mask(frame.index % 7 == 0))
+    assert decisions(frame).resolved.study.split.group == "k"
+
+
+@pytest.mark.parametrize(("sizes", "dropped"), [([40] * 12, []), ([8] * 80, ["depth"])], ids=["few", "one column"])
+def test_thin_evidence_still_gets_new_entities_tried(sizes, dropped):
+    assert "slope" in decisions(in_sets(sizes)[0].drop(columns=dropped)).resolved.study.split.entities
 
 
 def test_copied_rows_are_no_entities():

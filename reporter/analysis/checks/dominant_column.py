@@ -7,13 +7,14 @@ from reporter.analysis.results.part import Part
 class DominanceFacts(Part):
     explained: float
     """The share of the target's variation, by the strongest column or by a pair."""
+    tells_the_zeros: bool = False
 
 
 def find_dominant_columns(evidence: Evidence) -> list[Outcome[DominanceFacts]]:
     dominance = evidence.screening.dominance
     if not dominance.columns:
         return []
-    facts = DominanceFacts(explained=dominance.explained)
+    facts = DominanceFacts(explained=dominance.explained, tells_the_zeros=dominance.tells_the_zeros)
     return [Outcome(caution_if(dominance.looks_like_the_answer), facts, dominance.columns)]
 
 

@@ -12,6 +12,7 @@ from reporter.features.matrix import Rows
 # The mean likeness within a set: a rank correlation for amounts, and agreement beyond chance for categories.
 ALIKE = 0.8
 MOST_ROWS = 2000
+SHARED_ROWS = 0.25
 
 
 def sets_of_alike(rows: Rows, first_places: dict[str, int]) -> list[list[str]]:
@@ -32,9 +33,11 @@ def sets_of_alike(rows: Rows, first_places: dict[str, int]) -> list[list[str]]:
 
 
 def _likeness_of_amounts(X: np.ndarray) -> np.ndarray:
-    """A gap gets the middle rank, so that two columns are not alike by the few rows that they share."""
-    ranks = pd.DataFrame(X).rank(pct=True).fillna(0.5).to_numpy()
-    return np.abs(correlations(ranks, ranks))
+    """Two columns are not alike by a few rows that they share."""
+    ranks = pd.DataFrame(X).rank(pct=True).to_numpy()
+    filled = np.isfinite(X).astype(float)
+    shares_enough = filled.T @ filled >= SHARED_ROWS * len(X)
+    return np.where(shares_enough, np.abs(correlations(ranks, ranks)), 0)
 
 
 def _likeness_of_categories(codes: np.ndarray) -> np.ndarray:

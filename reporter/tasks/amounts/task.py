@@ -1,13 +1,13 @@
 """An amount: one number per row, with a range around it."""
 
-from dataclasses import dataclass
-from typing import ClassVar
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
 
 from reporter.study.schema import ModelSettings, TargetKind, TargetSettings
-from reporter.tasks.amounts.limits import find_limits
+from reporter.tasks.amounts.limits import find_limits, open_ended
 from reporter.tasks.amounts.metrics import METRICS, absolute_errors, cost_metric
 from reporter.tasks.amounts.scales import AmountScale, scale_choices
 from reporter.tasks.metric import Metric
@@ -23,6 +23,7 @@ class Amounts:
     compared_metrics: ClassVar[tuple[str, ...]] = ("r2", "rmse", "mae", "mape")
 
     target: TargetSettings
+    ends: Limits = field(default_factory=Limits)
 
     @property
     def prediction_shape(self) -> tuple[int, ...]:
@@ -37,8 +38,14 @@ class Amounts:
     def fit_scale(self, name: ScaleName, y: np.ndarray) -> Scale:
         return AmountScale(name, y)
 
+    def with_limits_from(self, training_y: np.ndarray, looks_forward: bool) -> Self:
+        return replace(self, ends=find_limits(training_y, self.target, looks_forward))
+
     def limits(self, y: np.ndarray) -> Limits:
-        return find_limits(y, self.target)
+        return Limits(
+            low=self.ends.low if y.min() >= self.ends.low else open_ended(y).low,
+            high=self.ends.high if y.max() <= self.ends.high else np.inf,
+        )
 
     def metrics(self, settings: ModelSettings) -> list[Metric]:
         if settings.cost_over is None or settings.cost_under is None:

@@ -24,7 +24,7 @@ def entity_errors(
     repeats = have_other_rows(entities)
     if calibration.memory is None or not repeats.any():
         return None
-    remembered = calibration.memory.by_other_rows(entities, headline.y, headline.predictions, calibration.ranges.limits)
+    remembered = calibration.memory.by_other_rows(entities, headline.y, headline.predictions, calibration.limits)
     known = np.abs(remembered - headline.y)[repeats].mean()
     if misses[repeats].mean() < DIFFERING_RATIO * known:
         return None
