@@ -261,7 +261,7 @@ def test_a_benchmark_is_no_input_and_is_judged_where_it_is_filled():
 
 
 def test_a_model_fills_the_gaps_of_a_chosen_benchmark_with_a_flag_and_a_wider_range():
-    table, report = with_rule(lambda table: (table.y + table.x3 / 2).where(table.index % 10 > 0))
+    table, report = with_rule(lambda table: (table.y + np.sin(table.index)).where(table.index % 10 > 0))
     gaps = table[table.rule.isna()]
     predictions = report.model.predict_ranges(gaps)
     assert (report.selected.model, set(predictions.flag)) == ("benchmark", {"missing: rule"})
