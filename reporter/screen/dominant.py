@@ -19,6 +19,8 @@ FILLED_SHARE = 0.5
 ANSWER_LIKE = 0.98
 # or if its mean and its spread are both within this factor of the target's.
 SAME_UNIT = 1.5
+# A pair does if it is plainly added, subtracted, multiplied or divided: its weights or powers are this near to ±1.
+UNIT_WEIGHTS = 0.1
 # Knowing where the target is zero is much of the answer from this share of the rows on.
 MANY_ZEROS = 0.1
 
@@ -30,6 +32,7 @@ class Dominance:
     explained: float = 0
     """The share of the target's variation, by the strongest column or by the pair."""
     looks_like_the_answer: bool = False
+    only_together: bool = False
     tells_the_zeros: bool = False
     """Whether the columns say exactly where the target is zero: as a count of claims does, or the sun at night."""
 
@@ -84,7 +87,7 @@ def _telling_zeros(lineup: Lineup, skipped: set[str]) -> Dominance | None:
     first_zero = are_zeros.argmax()
     telling = [one for one in lineup.suspects if goes_with_zero(one.values == one.values[first_zero], lineup.y)]
     columns = tuple(dict.fromkeys(suspect.column for suspect in telling if suspect.column not in skipped))
-    explained = _explained_by_a_line(are_zeros[:, None].astype(float), lineup.y)
+    _, explained = _fit_a_line(are_zeros[:, None].astype(float), lineup.y)
     return Dominance(columns, explained, looks_like_the_answer=True, tells_the_zeros=True) if columns else None
 
 
@@ -97,15 +100,21 @@ def _dominant_pair(lineup: Lineup, skipped: set[str]) -> Dominance:
     for X, y, best_first in (as_they_are, as_logs):
         for pair in best_first[:1]:
             rows = complete_rows(X[:, pair], y, FILLED_SHARE)
-            share = 0 if rows is None else _explained_by_a_line(X[:, pair][rows], y[rows])
+            if rows is None:
+                continue
+            weights, share = _fit_a_line(X[:, pair][rows], y[rows])
             if share >= BY_A_PAIR:
-                return Dominance(tuple(dict.fromkeys(factor.column for factor in operands.at(pair))), share)
+                columns = tuple(dict.fromkeys(factor.column for factor in operands.at(pair)))
+                is_plain_arithmetic = bool(np.allclose(np.abs(weights), 1, atol=UNIT_WEIGHTS))
+                return Dominance(columns, share, looks_like_the_answer=is_plain_arithmetic, only_together=True)
     return Dominance()
 
 
-def _explained_by_a_line(X: np.ndarray, y: np.ndarray) -> float:
+def _fit_a_line(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
+    """The weights, and the share that they explain."""
     X, y = X - X.mean(axis=0), y - y.mean()
-    return _share_explained(y - X @ np.linalg.lstsq(X, y)[0], y)
+    weights = np.linalg.lstsq(X, y)[0]
+    return weights, _share_explained(y - X @ weights, y)
 
 
 def _share_explained(errors: np.ndarray, centred_y: np.ndarray) -> float:

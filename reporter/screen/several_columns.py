@@ -89,7 +89,7 @@ def products(operands: Operands) -> Iterator[Leak]:
             continue
         X, factors = operands.X[:, places][rows], operands.at(places)
         if formula := exact_product(X, operands.y[rows], factors):
-            yield Leak("product", _columns_of(formula), culprits=_rate_among(factors, X), formula=formula)
+            yield Leak("product", _columns_of(formula), culprits=_rate_among(formula[0].factors, X), formula=formula)
 
 
 def products_with_an_offset(operands: Operands) -> Iterator[Leak]:
@@ -110,7 +110,7 @@ def products_with_an_offset(operands: Operands) -> Iterator[Leak]:
             for offsets in _promising_offsets(multiplied, X, y):
                 terms = [with_powers(operands.at(pair), powers), *((offset,) for offset in operands.at(offsets))]
                 if formula := exact_product_and_offset(factors, multiplied, X[:, offsets], y, terms):
-                    yield Leak("product", _columns_of(formula), _rate_among(operands.at(pair), factors), formula)
+                    yield Leak("product", _columns_of(formula), _rate_among(terms[0], factors), formula)
 
 
 def coarse_rates(operands: Operands) -> Iterator[Leak]:
@@ -161,13 +161,16 @@ def _leak_of_a_sum(formula: Formula, operands: Operands) -> Leak:
     return Leak("sum", columns, culprits=(max(added, key=lambda name: with_target[name]),), formula=formula)
 
 
-def _rate_among(factors: list[Factor], values: np.ndarray) -> tuple[str, ...]:
-    """Of a product's factors, the one that is a rate; all of them if that cannot be told."""
+def _rate_among(factors: Sequence[Factor], values: np.ndarray) -> tuple[str, ...]:
+    """Of a product's factors, the one that is a rate, or else a ratio's numerator; all if that cannot be told."""
     columns = [factor.column for factor in factors]
     says_per = ["per" in names.words(name) or "/" in name for name in columns]
-    named_as_rate = [bool(names.words(name) & names.RATE) for name in columns]
+    named_as_rate = [bool(names.words(factor.column) & names.RATE) for factor in factors]
     has_decimals = [bool((column % 1).any()) for column in values.T]
-    for is_rate in (says_per, named_as_rate, has_decimals):
+    multiplies = [not factor.divides for factor in factors]
+    # A price is a rate where it multiplies, and the base of a return where it divides.
+    multiplying_rate = [all(both) for both in zip(named_as_rate, multiplies, strict=True)]
+    for is_rate in (says_per, multiplying_rate, has_decimals, multiplies):
         if sum(is_rate) == 1:
             return (columns[is_rate.index(True)],)
     return tuple(columns)

@@ -89,7 +89,7 @@ FIRING = {
         lambda: analysed(changed(forecast=lambda rows: rows.harvest + noise(8))),
         "“forecast” is very nearly the answer already, accounting for {}% of the variation in “harvest”.",
         [approx(100 * healthy().harvest.corr(healthy().harvest + noise(8)) ** 2, abs=1)],
-        "Count on the smaller error only",
+        "Check that it is known before",
     ),
     "time_drift": (
         lambda: analysed(
@@ -116,7 +116,7 @@ FIRING = {
     ),
     "few_rows": (
         lambda: analysed(orchard(60)),
-        "The model learned from only 48 rows, so every figure is rough.",
+        "The model was chosen and tuned on only 48 rows, so every figure is rough.",
         [],
         "Confirm the result",
     ),
@@ -168,7 +168,7 @@ FIRING = {
     "growing_errors": (
         with_growing_noise,
         "Errors grow with the estimate: {} on average for the lowest tenth of estimates, and {} for the highest "
-        "(from {}).",
+        "({} and above).",
         [
             approx(MEAN_SIZE * (CLEAN[:300].mean() - 100) / 10, rel=0.3),
             approx(MEAN_SIZE * (CLEAN[-300:].mean() - 100) / 10, rel=0.3),
@@ -238,7 +238,7 @@ PASSING = {
     "concentrated_error": ("The two worst rows cause {}% of the squared error.", [approx(0.8, abs=0.4)]),
     "unstable_folds": ("The worst fold's RMSE is {}, against {} in the middle one.", [RMSE, RMSE]),
     "growing_errors": (
-        "Estimates miss by {} on average for the lowest tenth, and {} for the highest (from {}).",
+        "Estimates miss by {} on average for the lowest tenth, and {} for the highest ({} and above).",
         [MAE, MAE, approx(CLEAN.quantile(0.9), rel=0.03)],
     ),
     "overfitting": (
@@ -397,4 +397,4 @@ def test_leaks_that_were_left_out_share_one_caution():
     report = analysed(changed(tax=lambda rows: rows.harvest / 5, loss=lambda rows: -rows.harvest))
     assert [finding.columns for finding in report.findings if finding.code == "leak"] == [["tax"], ["loss"]]
     assert report.verdict.count("leak") == 1
-    assert "so “tax” was left out. So was “loss”, for a like reason." in report.verdict
+    assert "so “tax” was left out. “loss” also gives it away, and was left out." in report.verdict

@@ -34,6 +34,7 @@ NO_GAIN = {"verdict": "none", "gain": 0, "cv_gain": 0.01, "tenths": None}
         ({"verdict": "unproven"}, "That may be better than guessing, but it is not proven"),
         ({"gain": 0.3, "mae_gain": 0.6}, "Counting large misses more heavily, the model's error is 30% smaller"),
         ({"mae_gain": -0.01}, "By that average it does not beat guessing"),
+        ({"bounds.mae": (3, 99)}, "uncertain too, but on the same rows the model's lead is beyond luck."),
         (NO_GAIN, "than guessing. The models tried found next to nothing in these columns."),
         (NO_GAIN | {"units": 60}, "than guessing. There are too few independent rows to tell"),
         (NO_GAIN | {"cv_gain": 0.2}, "than guessing. It did better in earlier trials, but that did not hold."),

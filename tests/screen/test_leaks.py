@@ -71,6 +71,7 @@ PLANTED = {
     "rates in tiers": ({"a": (Y * np.where(Y > 210, 2, 3)).round(2)}, {"a"}),
     "rate by level and a fee": ({"a": (Y * BASE.soil.map({"clay": 1, "loam": 0.3, "sand": 3}) + 25).round(2)}, {"a"}),
     "fee by level": ({"a": Y + BASE.soil.map({"clay": 0, "loam": 7.5, "sand": 90})}, {"a"}),
+    "a ratio": ({"gain": Y * SIZE, "price": SIZE}, {"gain"}),
     "shifted rate": ({"rate": (Y / UNITS + 100).round(3), "b": UNITS}, {"rate"}),
     "zero below a limit": ({"a": FEE * (Y > 180)}, {"a"}),
 }
@@ -89,7 +90,7 @@ FORMULAS = {
     "rate to the nearest 25": "“harvest” = “a” × “b”, but for rounding.",
     "rate by agent": "“a” = “harvest” × a rate that is fixed for each “b”.",
     "multiple or zero": "“harvest” = 5 × “a” wherever “a” has a real value.",
-    "filled above a limit": "Whether “a” is empty tells on which side of a limit “harvest” lies.",
+    "filled above a limit": "Whether “a” is empty tells whether “harvest” is above or below a limit.",
 }
 
 
@@ -136,6 +137,7 @@ def test_a_price_list_is_no_leak(tariffs, standing_charge):
         ({"a": Y * OWN.normal(1, 0.04, 600)}, {"a"}, True),
         ({"a": Y / 30 + OWN.normal(0, 0.4, 600)}, {"a"}, False),
         ({"a": (Y - FEE * 3 + OWN.normal(0, 2, 600)), "b": FEE}, {"a", "b"}, False),
+        ({"a": Y / SIZE * OWN.normal(1, 0.01, 600), "b": SIZE}, {"a", "b"}, True),
         ({"a": pd.qcut(Y + OWN.normal(0, 4, 600), 20, labels=list("qwertzuiopasdfghjkly")).astype(str)}, {"a"}, False),
         ({}, set(), False),
     ],

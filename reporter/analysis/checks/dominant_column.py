@@ -7,6 +7,7 @@ from reporter.analysis.results.part import Part
 class DominanceFacts(Part):
     explained: float
     """The share of the target's variation, by the strongest column or by a pair."""
+    only_together: bool = False
     tells_the_zeros: bool = False
 
 
@@ -14,7 +15,9 @@ def find_dominant_columns(evidence: Evidence) -> list[Outcome[DominanceFacts]]:
     dominance = evidence.screening.dominance
     if not dominance.columns:
         return []
-    facts = DominanceFacts(explained=dominance.explained, tells_the_zeros=dominance.tells_the_zeros)
+    facts = DominanceFacts(
+        explained=dominance.explained, only_together=dominance.only_together, tells_the_zeros=dominance.tells_the_zeros
+    )
     return [Outcome(caution_if(dominance.looks_like_the_answer), facts, dominance.columns)]
 
 

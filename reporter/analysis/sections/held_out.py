@@ -25,7 +25,9 @@ class HeldOut:
         fold_of_row = np.concatenate([np.full(len(rows), number) for number, rows in held.items()])
         sample = np.random.default_rng(split.seed).permutation(len(positions))[:MOST_ROWS]
         self.rows = validation.rows.take(positions[sample])
-        self.clusters = split.clusters(split.tuning[positions[sample]])
+        # A few folds hold too few dates to go by.
+        by_time = split.plan.settings.method == "time"
+        self.clusters = np.arange(len(sample)) if by_time else split.clusters(split.tuning[positions[sample]])
         self.fold_of_row = fold_of_row[sample]
         (self.predictions,) = self.predict(self.rows.X[np.newaxis])
 

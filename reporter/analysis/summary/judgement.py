@@ -39,6 +39,8 @@ class Judgement:
     lens: Lens
     states_primary_gain: bool
     states_tenths: bool
+    explains_the_overlap: bool
+    """Whether the model wins although the rule's miss lies within the interval of its own."""
     benchmark_has_gaps: bool
     fails_on_latest_rows: bool
     new_entities_beat_the_rule: bool
@@ -55,6 +57,7 @@ def summarise_judgement(results: Results, chose_a_rule: bool) -> Judgement:
     states_tenths = sorts_well and headline.verdict == "weak" and headline.mae_gain < WEAK_GAIN
     outcome = _outcome(headline, chose_a_rule, states_tenths)
     gains_on_test = headline.test_gain is None or headline.test_gain > NEGLIGIBLE_GAIN
+    is_proven = outcome == "better" and headline.verdict in ("moderate", "strong")
     entities, without, miss = headline.entities, headline.without, headline.scores["mae"] or 0
     return Judgement(
         outcome=outcome,
@@ -62,6 +65,7 @@ def summarise_judgement(results: Results, chose_a_rule: bool) -> Judgement:
         lens=lens,
         states_primary_gain=outcome in ("better", "better_by_another_measure") and _gains_differ(headline, lens),
         states_tenths=states_tenths,
+        explains_the_overlap=is_proven and headline.rule_mae < headline.bounds.get("mae", (0, 0))[1],
         benchmark_has_gaps=headline.benchmark is not None and headline.benchmark.rows < headline.rows,
         fails_on_latest_rows=results.split.method == "time" and not gains_on_test,
         new_entities_beat_the_rule=entities is not None and entities.new < headline.rule_mae,

@@ -18,6 +18,8 @@ MOST_CAUTIONS = 4
 LONGEST_TEXTS = {"title": 120, "setting": 300, "note": 700}
 # R² from which the estimates follow the actual values closely, fairly well, and loosely.
 CLOSE_R2, FAIR_R2, LOOSE_R2 = 0.85, 0.6, 0.1
+# A few very large values can give a high R² alone, so "closely" also needs this share of the estimates within 10%.
+FEW_WITHIN_A_TENTH = 0.25
 # An input is shown from this share of all reliance on. The rest get a bar of their own from the second share on.
 SMALLEST_RELIANCE, SMALLEST_REST = 0.03, 0.01
 MOST_BARS = 5
@@ -87,7 +89,8 @@ def _a_tenth_is_a_feat(headline: Headline) -> bool:
 
 def _tracking(headline: Headline) -> Tracking:
     r2 = headline.scores["r2"] or 0
-    if r2 > CLOSE_R2:
+    mostly_far_off = headline.within_tenth is not None and headline.within_tenth < FEW_WITHIN_A_TENTH
+    if r2 > CLOSE_R2 and not mostly_far_off:
         return "closely"
     if r2 > FAIR_R2:
         return "fairly_well"
