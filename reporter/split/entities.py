@@ -89,7 +89,10 @@ class _CodedTable:
 
     def block_around(self, start: int) -> tuple[str, ...]:
         """The columns that are constant wherever this one and its partners are. Nothing if it has no partner."""
-        within = agreement(self.codes, equal_pairs(self.codes[:, start]))
+        # The commonest value is often a zero that means "none", and other columns then agree on that alone.
+        codes = self.codes[:, start]
+        is_commonest = codes == np.bincount(codes[codes >= 0]).argmax()
+        within = agreement(self.codes, equal_pairs(np.where(is_commonest, -1, codes)))
         between, is_smooth = self.between_values(start)
         is_constant = (within >= CONSTANT) & (between <= NEARLY_CONSTANT)
         is_linked = within >= PARTNER_LIFT * between + PARTNER_EXCESS

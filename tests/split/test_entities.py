@@ -57,6 +57,7 @@ NO_ENTITIES = {
     "functions of one measure": {"q": AGE, "squared": AGE**2, "decade": AGE // 10},
     "close measures": {"q": AGE, "r": AGE + RANDOM.integers(-1, 2, 600)},
     "a value that often repeats another": {"q": BUILT, "r": np.where(AGE < 55, BUILT, RANDOM.permutation(BUILT))},
+    "an area that is zero for one kind": {"q": BUILT * (AGE > 37), "r": words((1 + MONTH % 5) * (AGE > 37))},
     "a grid of doses": {"q": np.arange(600) % 20 * 2.5, "r": np.arange(600) // 20 % 15 * 1.5},
 }
 
