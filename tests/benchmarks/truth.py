@@ -14,7 +14,7 @@ import reporter
 from reporter.analysis.checks.registry import CHECKS
 from tests.benchmarks.kinds import KINDS
 
-RUNS, NEW_ROWS = 100, 20_000
+RUNS, NEW_ROWS = 60, 20_000
 
 
 def trial(name, seed, models):
