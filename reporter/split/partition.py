@@ -21,6 +21,7 @@ SAMPLE_ROWS = 20_000
 RESERVE_ROWS = 10_000
 # Fewer dates cannot show how dates differ, so their rows are resampled one by one.
 FEWEST_DATES_TO_RESAMPLE = 3
+FEWEST_BLOCKS = 8
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,8 @@ class Split:
             return unit_of_row
         if len(units) < FEWEST_DATES_TO_RESAMPLE:
             return np.arange(len(positions))
-        dates_per_block = round(len(units) ** (1 / 3))  # the usual block length for a dependent series
+        usual_length = round(len(units) ** (1 / 3))  # of a block, for a dependent series
+        dates_per_block = max(min(usual_length, len(units) // FEWEST_BLOCKS), 1)
         return unit_of_row // dates_per_block
 
 

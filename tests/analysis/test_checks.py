@@ -320,7 +320,7 @@ def test_pooling_does_not_hide_a_failure_on_the_test_rows():
     frame = orchard()
     test = decisions(frame).split.test
     frame.loc[test, "harvest"] = frame.harvest[test].to_numpy()[::-1]
-    assert "On the 80 rows kept aside, taken alone, the model did no better than a guess" in analysed(frame).verdict
+    assert "the model did no better than a guess on the 80 rows kept aside" in analysed(frame).verdict
 
 
 def test_one_wild_row_is_told_in_a_small_table_and_leaves_the_interval_sane():

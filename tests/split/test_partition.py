@@ -105,3 +105,10 @@ def test_scattered_dates_are_no_series(days):
     when = pd.Timestamp("2020-01-01") + pd.to_timedelta(random.integers(0, days, 400), "D")
     split = decisions(orchard().assign(when=when, year_built=random.integers(1990, 2000, 400))).resolved.study.split
     assert (split.method, split.time) == ("stable", "when")
+
+
+@pytest.mark.parametrize(("days", "clusters"), [(10, 20), (20, 4), (1000, 34)])
+def test_dates_are_resampled_in_blocks_only_if_that_leaves_enough(days, clusters):
+    frame = orchard(10 * days).assign(day=pd.date_range("2020-01-01", periods=days).repeat(10))
+    split = decisions(frame).split
+    assert len(set(split.clusters(split.test))) == clusters
