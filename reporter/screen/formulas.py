@@ -8,7 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from reporter.screen.leak import Factor, Formula, Term
-from reporter.screen.rounding import MATCH_SHARE, matches, relative_rounding, rounding_step, rounding_steps
+from reporter.screen.rounding import (
+    FLOAT32_PRECISION,
+    MATCH_SHARE,
+    matches,
+    relative_rounding,
+    rounding_step,
+    rounding_steps,
+)
 
 # Rounding errors add up to their bound only by rare chance, whereas a count that moved by one meets it exactly.
 BOUND_SHARE = 0.999
@@ -26,6 +33,8 @@ EQUAL_WEIGHTS = 0.02
 IDLE_OF_STEP, IDLE_OF_SPREAD = 1 / 4, 1e-6
 # Any smooth columns nearly fit some product. A real one misses this many times less than their sum does.
 NEEDED_PRODUCT = 5
+# A plain sum proves itself in this share of the rows, if its rounding is under this share of the target's spread.
+MOST_ROWS, FINE_ROUNDING = 0.6, 0.01
 # A constant that is a smaller share of the target's spread is not worth writing down.
 IDLE_CONSTANT = 0.01
 
@@ -71,6 +80,17 @@ def exact_sum(X: np.ndarray, y: np.ndarray, parts: Sequence[Factor]) -> Formula 
     if not matches(y, fit.errors, bound * room):
         return None
     return _written_down(fit, [(part,) for part in parts], y)
+
+
+def sum_in_most_rows(X: np.ndarray, y: np.ndarray, parts: Sequence[Factor]) -> Formula | None:
+    """y = Σ ±xᵢ to the last digit, as a bill's total is in the months without an adjustment."""
+    signs = np.sign(fit_line(X, y).weights)
+    bound = (rounding_step(y) + rounding_steps(X).sum()) / 2 + FLOAT32_PRECISION * y.std()
+    # A part that is zero proves nothing, and neither does a match that coarse rounding would give anyway.
+    is_exact = (np.abs(y - X @ signs) <= bound) & (np.abs(X) > bound).all(axis=1)
+    if is_exact.mean() < MOST_ROWS or bound > FINE_ROUNDING * y.std():
+        return None
+    return _in_writing_order([Term(float(sign), (part,)) for sign, part in zip(signs, parts, strict=True)])
 
 
 def exact_product(X: np.ndarray, y: np.ndarray, factors: Sequence[Factor]) -> Formula | None:
@@ -131,8 +151,12 @@ def _fitting_room(y: np.ndarray) -> float:
 
 
 def _written_down(fit: LinearFit, terms: Sequence[tuple[Factor, ...]], y: np.ndarray) -> Formula:
-    """What is added comes before what is taken away."""
     written = [Term(float(weight), factors) for weight, factors in zip(fit.weights, terms, strict=True)]
     if abs(fit.constant) > IDLE_CONSTANT * y.std():
         written.append(Term(fit.constant))
-    return tuple(sorted(written, key=lambda term: term.weight < 0))
+    return _in_writing_order(written)
+
+
+def _in_writing_order(terms: list[Term]) -> Formula:
+    """What is added comes before what is taken away."""
+    return tuple(sorted(terms, key=lambda term: term.weight < 0))

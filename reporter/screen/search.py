@@ -51,5 +51,6 @@ def _all_forms(lineup: Lineup, found: list[Leak]) -> Iterator[Leak]:
     yield from one_column.bands_of_the_target(lineup, not_alone)
     yield from one_column.telling_gaps_and_zeros(lineup, explained)
     if are_several:
+        yield from several_columns.sums_in_most_rows(operands)
         yield from several_columns.products_with_an_offset(operands)
         yield from several_columns.coarse_rates(operands)

@@ -1,7 +1,7 @@
 """The forms of leak that need several columns, and which of those must go."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations, permutations
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from reporter.correlation import correlation, correlations, correlations_with
 from reporter.screen.bands import are_bands
-from reporter.screen.formulas import exact_product, exact_product_and_offset, exact_sum, with_powers
+from reporter.screen.formulas import exact_product, exact_product_and_offset, exact_sum, sum_in_most_rows, with_powers
 from reporter.screen.leak import Factor, Formula, Leak, Term
 from reporter.screen.promising import promising_long_sum, promising_sets
 from reporter.screen.rounding import complete_rows, logs_of_sizes, relative_rounding
@@ -72,6 +72,14 @@ def short_sums(operands: Operands) -> Iterator[Leak]:
         rows = complete_rows(X, operands.y)
         if rows is not None and (formula := exact_sum(X[rows], operands.y[rows], operands.at(places))):
             yield _leak_of_a_sum(formula, operands)
+
+
+def sums_in_most_rows(operands: Operands) -> Iterator[Leak]:
+    for places in operands.sets_to_add:
+        X = operands.X[:, places]
+        rows = complete_rows(X, operands.y)
+        if rows is not None and (formula := sum_in_most_rows(X[rows], operands.y[rows], operands.at(places))):
+            yield replace(_leak_of_a_sum(formula, operands), form="usual_sum")
 
 
 def long_sums(operands: Operands) -> Iterator[Leak]:

@@ -87,7 +87,8 @@ FIRING = {
     ),
     "dominant_column": (
         lambda: analysed(changed(forecast=lambda rows: rows.harvest + noise(8))),
-        "“forecast” is very nearly the answer already, accounting for {}% of the variation in “harvest”.",
+        "“forecast” is very nearly the answer already, accounting for {}% of the variation in “harvest” "
+        "among the training rows.",
         [approx(100 * healthy().harvest.corr(healthy().harvest + noise(8)) ** 2, abs=1)],
         "Check that it is known before",
     ),

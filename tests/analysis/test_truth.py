@@ -194,7 +194,7 @@ def test_a_removed_formula_is_not_blamed_on_the_data():
     verdict = analysed(
         frame.assign(a=frame.y / 2 + frame.x0 * 3, b=frame.y / 2 - frame.x0 * 3).drop(columns="x0"), "y"
     ).verdict
-    assert "That is without the leak named below" in verdict
+    assert "That is after leaving out the leak named below" in verdict
     assert "next to nothing" not in verdict
 
 

@@ -72,6 +72,7 @@ PLANTED = {
     "rate by level and a fee": ({"a": (Y * BASE.soil.map({"clay": 1, "loam": 0.3, "sand": 3}) + 25).round(2)}, {"a"}),
     "fee by level": ({"a": Y + BASE.soil.map({"clay": 0, "loam": 7.5, "sand": 90})}, {"a"}),
     "a ratio": ({"gain": Y * SIZE, "price": SIZE}, {"gain"}),
+    "a total with adjustments": ({"a": PART, "b": Y + PART + np.where(AGENT < 5, FEE - 50, 0)}, {"b"}),
     "shifted rate": ({"rate": (Y / UNITS + 100).round(3), "b": UNITS}, {"rate"}),
     "zero below a limit": ({"a": FEE * (Y > 180)}, {"a"}),
 }

@@ -21,7 +21,7 @@ class StabilityFacts(Part):
 def compare_folds(evidence: Evidence) -> list[Outcome[StabilityFacts]]:
     folds = evidence.results.chosen.cv["rmse"].folds
     facts = StabilityFacts(worst=max(folds), usual=median(folds))
-    return [Outcome(caution_if(facts.usual > 0 and facts.ratio > UNSTABLE_RATIO), facts)]
+    return [Outcome(caution_if(facts.usual > evidence.evaluation.rounding and facts.ratio > UNSTABLE_RATIO), facts)]
 
 
 CHECK = Check(

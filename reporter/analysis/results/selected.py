@@ -53,6 +53,8 @@ class EntityErrors(Part):
 class Without(Part):
     columns: list[str]
     mae: Real
+    is_a_guess: bool
+    """Whether the remaining inputs did no better than the constant guess, whose error this then is."""
 
 
 class Headline(Part):

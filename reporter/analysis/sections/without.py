@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from reporter.analysis.results.selected import Without
 from reporter.analysis.sections.contest import Contest
 from reporter.features.matrix import Rows
+from reporter.models.choice import NEGLIGIBLE_GAIN
 from reporter.models.refits import predict_folds
 from reporter.models.selection import Selection
 from reporter.split.folds import Fold
@@ -15,16 +14,18 @@ from reporter.split.folds import Fold
 def error_without(
     columns: Sequence[str], selection: Selection, contest: Contest, rows: Rows, threads: int
 ) -> Without | None:
-    """By the chosen recipe on page one's rows, or by the constant guess if that does better."""
+    """By the chosen recipe on page one's rows, or by the constant guess if that does as well."""
     if not columns or selection.chose_simple_rule:
         return None
     task, headline, split = selection.validation.task, contest.evaluation.headline, contest.split
-    errors = [contest.rule_scores(contest.constant, headline.source)[task.plain_metric] or 0]
+    guess = contest.rule_scores(contest.constant, headline.source)
     remaining = rows.without(columns)
     if remaining.features[remaining.input_places]:
         folds = [] if headline.source == "test" else list(split.folds_in_the_table)
         if len(split.test):
             folds.append(Fold(train=split.tuning, validation=split.test))
         predictions = predict_folds(task, remaining, selection.chosen.recipe, folds, threads)
-        errors.append(float(np.mean(task.misses(headline.y, predictions))))
-    return Without(columns=list(columns), mae=min(errors))
+        primary = contest.scoring.primary
+        if primary.gain(float(primary(headline.y, predictions)), guess[primary.name] or 0) > NEGLIGIBLE_GAIN:
+            return Without(columns=list(columns), mae=task.misses(headline.y, predictions).mean(), is_a_guess=False)
+    return Without(columns=list(columns), mae=guess[task.plain_metric] or 0, is_a_guess=True)

@@ -46,8 +46,6 @@ class Judgement:
     new_entities_beat_the_rule: bool
     speaks_of_known_entities: bool
     """Whether nearly all of page one's rows are of entities that the model has seen."""
-    others_beat_a_guess: bool
-    """The inputs that remain without the dominant ones."""
 
 
 def summarise_judgement(results: Results, chose_a_rule: bool) -> Judgement:
@@ -58,7 +56,7 @@ def summarise_judgement(results: Results, chose_a_rule: bool) -> Judgement:
     outcome = _outcome(headline, chose_a_rule, states_tenths)
     gains_on_test = headline.test_gain is None or headline.test_gain > NEGLIGIBLE_GAIN
     is_proven = outcome == "better" and headline.verdict in ("moderate", "strong")
-    entities, without, miss = headline.entities, headline.without, headline.scores["mae"] or 0
+    entities, miss = headline.entities, headline.scores["mae"] or 0
     return Judgement(
         outcome=outcome,
         reason=None if headline.is_useful else _reason(results),
@@ -70,8 +68,6 @@ def summarise_judgement(results: Results, chose_a_rule: bool) -> Judgement:
         fails_on_latest_rows=results.split.method == "time" and not gains_on_test,
         new_entities_beat_the_rule=entities is not None and entities.new < headline.rule_mae,
         speaks_of_known_entities=entities is not None and isclose(entities.known, miss, rel_tol=SAME_ERROR),
-        others_beat_a_guess=without is not None
-        and without.mae < (1 - NEGLIGIBLE_GAIN) * (headline.baseline["mae"] or 0),
     )
 
 
