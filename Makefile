@@ -7,7 +7,7 @@ report: setup
 	$(BIN)/python -m reporter build
 
 test: setup .venv/dev
-	$(BIN)/python -m pytest -n auto
+	$(BIN)/python -m pytest -n auto --dist worksteal
 
 lint: .venv/dev
 	$(BIN)/ruff check .

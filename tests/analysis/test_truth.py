@@ -245,8 +245,9 @@ def test_a_benchmark_that_nothing_beats_is_the_recommended_model():
 
 
 def test_a_benchmark_is_no_input_and_is_judged_where_it_is_filled():
-    table, report = with_rule(lambda table: (100 + 10 * table.x0).where(table.index % 3 > 0), models={})
-    _, blind = with_rule(lambda table: table.y.where(table.index % 3 > 0) + 50, models={})
+    models = {"names": ["ridge", "xgboost"], "xgboost": {"n_estimators": [30]}}
+    table, report = with_rule(lambda table: (100 + 10 * table.x0).where(table.index % 3 > 0), models=models)
+    _, blind = with_rule(lambda table: table.y.where(table.index % 3 > 0) + 50, models=models)
     benchmark = report.selected.headline.benchmark
     assert (benchmark.rows, benchmark.mae) == (table.rule.count(), approx((table.rule - table.y).abs().mean()))
     assert report.selected.headline.gain == approx(1 - 6 / np.sqrt(6**2 + 6**2 + 4**2), abs=0.07)
