@@ -22,6 +22,8 @@ LEAST_DENSITY = 0.65
 WIDER_SHARE, LEAST_WIDER_DENSITY = 1 / 3, 0.8
 # The density on one side of a border is at most this many times that on the other.
 LARGEST_JUMP = 4
+# The step across a border is at most this many times the widest among the rows near it.
+WIDEST_GAP = 3
 # With fewer distinct values, such as a rating's, bands abut if they skip no step.
 FEWEST_FOR_DENSITY = 30
 STEP_TOLERANCE = 1.01
@@ -96,6 +98,8 @@ def _judge_border(lower: np.ndarray, upper: np.ndarray, step: float, share: floa
     rows = int(share * min(len(lower), len(upper)))
     if not rows:
         return None
+    if _leave_a_gap(lower[-rows - 1 :], upper[: rows + 1], step):
+        return _Border(rows=rows, density=0, jump=1)
     border = (lower[-1] + upper[0]) / 2
     start, end = lower[-rows], upper[rows - 1]
     rows_below, rows_above = np.count_nonzero(lower >= start), np.count_nonzero(upper <= end)
@@ -104,6 +108,11 @@ def _judge_border(lower: np.ndarray, upper: np.ndarray, step: float, share: floa
     across = (rows_below + rows_above) / (end - start + step)
     inside = min(_middle_density(lower, step), _middle_density(upper, step))
     return _Border(rows=rows, density=across / inside, jump=max(below / above, above / below))
+
+
+def _leave_a_gap(below: np.ndarray, above: np.ndarray, step: float) -> bool:
+    widest_nearby = max(np.diff(below).max(), np.diff(above).max(), step)
+    return bool(above[0] - below[-1] > WIDEST_GAP * widest_nearby)
 
 
 def _middle_density(band: np.ndarray, step: float) -> float:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from reporter.screen.bands import goes_with_zero
+from reporter.screen.explained import explained_by_a_line, explained_by_levels
 from reporter.screen.rounding import complete_rows, logs_of_sizes
 from reporter.screen.search import operands_without
 from reporter.screen.suspects import Lineup
@@ -67,14 +67,9 @@ def _looks_like_the_answer(lineup: Lineup, place: int) -> bool:
 
 
 def _dominant_categories(lineup: Lineup, skipped: set[str]) -> dict[str, float]:
-    """Each row is estimated by the other rows of its level, or by the overall mean if there are none."""
-    y = lineup.y - lineup.y.mean()
     explained = {}
     for suspect in lineup.labels:
-        level_of_row, _ = pd.factorize(suspect.values)
-        others = np.bincount(level_of_row)[level_of_row] - 1
-        estimates = (np.bincount(level_of_row, y)[level_of_row] - y) / others.clip(min=1)
-        share = _share_explained(y - estimates, y)
+        share = explained_by_levels(suspect.values, lineup.y)
         if share >= BY_LEVELS and suspect.column not in skipped:
             explained[suspect.column] = share
     return explained
@@ -87,7 +82,7 @@ def _telling_zeros(lineup: Lineup, skipped: set[str]) -> Dominance | None:
     first_zero = are_zeros.argmax()
     telling = [one for one in lineup.suspects if goes_with_zero(one.values == one.values[first_zero], lineup.y)]
     columns = tuple(dict.fromkeys(suspect.column for suspect in telling if suspect.column not in skipped))
-    _, explained = _fit_a_line(are_zeros[:, None].astype(float), lineup.y)
+    _, explained = explained_by_a_line(are_zeros[:, None].astype(float), lineup.y)
     return Dominance(columns, explained, looks_like_the_answer=True, tells_the_zeros=True) if columns else None
 
 
@@ -102,20 +97,9 @@ def _dominant_pair(lineup: Lineup, skipped: set[str]) -> Dominance:
             rows = complete_rows(X[:, pair], y, FILLED_SHARE)
             if rows is None:
                 continue
-            weights, share = _fit_a_line(X[:, pair][rows], y[rows])
+            weights, share = explained_by_a_line(X[:, pair][rows], y[rows])
             if share >= BY_A_PAIR:
                 columns = tuple(dict.fromkeys(factor.column for factor in operands.at(pair)))
                 is_plain_arithmetic = bool(np.allclose(np.abs(weights), 1, atol=UNIT_WEIGHTS))
                 return Dominance(columns, share, looks_like_the_answer=is_plain_arithmetic, only_together=True)
     return Dominance()
-
-
-def _fit_a_line(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
-    """The weights, and the share that they explain."""
-    X, y = X - X.mean(axis=0), y - y.mean()
-    weights = np.linalg.lstsq(X, y)[0]
-    return weights, _share_explained(y - X @ weights, y)
-
-
-def _share_explained(errors: np.ndarray, centred_y: np.ndarray) -> float:
-    return float(1 - errors @ errors / (centred_y @ centred_y)) if centred_y.any() else 0.0

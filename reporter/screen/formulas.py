@@ -11,6 +11,7 @@ from reporter.screen.leak import Factor, Formula, Term
 from reporter.screen.rounding import (
     FLOAT32_PRECISION,
     MATCH_SHARE,
+    is_a_count,
     matches,
     relative_rounding,
     rounding_step,
@@ -21,6 +22,8 @@ from reporter.screen.rounding import (
 BOUND_SHARE = 0.999
 # The rounding errors of many parts cancel, and stay within this many of their standard deviations.
 ROUNDING_DEVIATIONS = 3
+# Counts that were rounded leave at least this share of the deviation that is expected of rounding.
+LEAST_OF_ROUNDING = 0.75
 # A product's bound is exact only for small errors, so it gets a little room.
 PRODUCT_ROOM = 1.02
 # Fitted constants are themselves off, by up to this many times 1/√rows of the bound.
@@ -70,12 +73,8 @@ def exact_sum(X: np.ndarray, y: np.ndarray, parts: Sequence[Factor]) -> Formula 
     fit = fit_line(X, y)
     if not _needs_every_column(fit, X, y):
         return None
-    sizes = np.abs(fit.weights)
-    steps = rounding_steps(X)
-    # Parts in one unit may each have been rounded. With other weights, whole numbers are exact counts.
-    are_parts = np.ptp(sizes) <= EQUAL_WEIGHTS * sizes.max()
-    rounded_steps = np.where(are_parts | (steps < 1), steps, 0)
-    bound = _rounding_of_a_sum(np.append(sizes * rounded_steps, rounding_step(y)))
+    of_columns = np.abs(fit.weights) * _rounded_steps(X, fit)
+    bound = _rounding_of_a_sum(np.append(of_columns, rounding_step(y)))
     room = BOUND_SHARE if X.shape[1] == 1 else 1 + _fitting_room(y)
     if not matches(y, fit.errors, bound * room):
         return None
@@ -131,6 +130,13 @@ def exact_product_and_offset(
     return _written_down(fit, terms, y) if matches(y, fit.errors, bound) else None
 
 
+def are_priced_counts(X: np.ndarray, fit: LinearFit) -> bool:
+    """Seats at 25 each, give or take a little, miss by less than rounding to whole seats would."""
+    of_rounding = _rounding_deviation(np.abs(fit.weights) * rounding_steps(X))
+    are_counts = all(is_a_count(column) for column in X.T)
+    return bool(are_counts and fit.errors[fit.trusted].std() < LEAST_OF_ROUNDING * of_rounding)
+
+
 def with_powers(factors: Sequence[Factor], powers: Sequence[float]) -> tuple[Factor, ...]:
     return tuple(replace(factor, divides=power < 0) for factor, power in zip(factors, powers, strict=True))
 
@@ -140,10 +146,20 @@ def _needs_every_column(fit: LinearFit, X: np.ndarray, y: np.ndarray) -> bool:
     return bool((effects > max(IDLE_OF_STEP * rounding_step(y), IDLE_OF_SPREAD * y.std())).all())
 
 
-def _rounding_of_a_sum(steps: np.ndarray) -> float:
+def _rounded_steps(X: np.ndarray, fit: LinearFit) -> np.ndarray:
+    """Parts in one unit may each have been rounded. With other weights, whole numbers are exact."""
+    steps, sizes = rounding_steps(X), np.abs(fit.weights)
+    are_parts = np.ptp(sizes) <= EQUAL_WEIGHTS * sizes.max() and not are_priced_counts(X, fit)
+    return np.where(are_parts | (steps < 1), steps, 0)
+
+
+def _rounding_deviation(steps: np.ndarray) -> float:
     """Each rounding error is uniform over its step, and so has the variance step² / 12."""
-    deviation = np.sqrt(steps @ steps / 12)
-    return float(min(steps.sum() / 2, ROUNDING_DEVIATIONS * deviation))
+    return float(np.sqrt(steps @ steps / 12))
+
+
+def _rounding_of_a_sum(steps: np.ndarray) -> float:
+    return float(min(steps.sum() / 2, ROUNDING_DEVIATIONS * _rounding_deviation(steps)))
 
 
 def _fitting_room(y: np.ndarray) -> float:

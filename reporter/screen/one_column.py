@@ -8,7 +8,8 @@ from scipy.stats import rankdata
 
 from reporter.correlation import correlation, correlations_with
 from reporter.screen.bands import are_bands, goes_with_zero
-from reporter.screen.formulas import exact_sum
+from reporter.screen.explained import explained_by_levels
+from reporter.screen.formulas import are_priced_counts, exact_sum, fit_line
 from reporter.screen.leak import Factor, Leak, leak_of_one
 from reporter.screen.rates import column_that_sets, find_rates, is_a_line_in_each_level
 from reporter.screen.rounding import (
@@ -27,6 +28,8 @@ MONOTONE_GATE = 0.8
 MOST_MULTIPLES, MOST_LINES = 60, 8
 # Bands must hold this share of the rows.
 OTHER_LEVELS = 0.5
+# Levels that explain this share of the target's variation are a price list.
+PRICE_LIST = 0.5
 # A copy proves itself in a smaller share of the rows than a formula does, if it has this many different values there.
 COPIED_SHARE, FEWEST_COPIED_VALUES = 0.02, 10
 # Last year's value holds this share of other rows' targets, of a target whose values hardly ever repeat.
@@ -122,13 +125,21 @@ def telling_gaps_and_zeros(lineup: Lineup, skipped: set[str]) -> Iterator[Leak]:
         return
     for name, gaps in lineup.gaps.items():
         # A claim's details are filled in once there is a claim.
-        if name not in skipped and (goes_with_zero(gaps, lineup.y) or are_bands(gaps, lineup.y)):
+        if name not in skipped and (goes_with_zero(gaps, lineup.y) or _marks_a_limit(gaps, name, lineup)):
             yield leak_of_one("gap", name)
     for suspect in (suspect for suspect in lineup.suspects if suspect.column not in skipped):
         is_usual = _has_commonest_value(suspect.values)
-        if are_bands(is_usual, lineup.y):
+        if _marks_a_limit(is_usual, suspect.column, lineup):
             are_zeros = suspect.column in lineup.numbers and not suspect.values[is_usual].any()
             yield leak_of_one("zero" if are_zeros else "placeholder", suspect.column)
+
+
+def _marks_a_limit(marked: np.ndarray, column: str, lineup: Lineup) -> bool:
+    """Where the column's other levels set the target too, the marked rows are only one end of a price list."""
+    if not are_bands(marked, lineup.y):
+        return False
+    other_levels = [suspect.values[~marked] for suspect in lineup.suspects if suspect.column == column]
+    return all(explained_by_levels(levels, lineup.y[~marked]) < PRICE_LIST for levels in other_levels)
 
 
 def _closest(lineup: Lineup, skipped: set[str], most: int) -> list[int]:
@@ -148,7 +159,7 @@ def _function(name: str, x: np.ndarray, y: np.ndarray, may_be_monotone: bool) ->
         return
     elif formula := exact_sum(x[:, None], y, [Factor(name)]):
         yield Leak("multiple", columns=(name,), culprits=(name,), formula=formula)
-    elif may_be_monotone and _is_monotone(x, y):
+    elif may_be_monotone and _is_monotone(x, y) and not are_priced_counts(x[:, None], fit_line(x[:, None], y)):
         yield leak_of_one("monotone", name)
 
 

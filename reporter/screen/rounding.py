@@ -33,12 +33,15 @@ def rounding_steps(X: np.ndarray) -> np.ndarray:
     return np.array([rounding_step(column) for column in X.T])
 
 
+def is_a_count(values: np.ndarray) -> bool:
+    step = rounding_step(values)
+    return bool(step >= 1 and step / 2 / np.median(np.abs(values[values != 0])) > COUNT_ROUNDING)
+
+
 def relative_rounding(factors: np.ndarray) -> np.ndarray:
     """Per row, the share by which rounding can move a product of these columns: Σ step(xᵢ) / 2|xᵢ|."""
-    steps = rounding_steps(factors)
-    shares = steps / 2 / np.abs(factors)
-    are_counts = (steps >= 1) & (np.median(shares, axis=0) > COUNT_ROUNDING)
-    shares[:, are_counts] = 0
+    shares = rounding_steps(factors) / 2 / np.abs(factors)
+    shares[:, [is_a_count(factor) for factor in factors.T]] = 0
     return shares.sum(axis=1) + FLOAT32_PRECISION * factors.shape[1]
 
 

@@ -27,6 +27,7 @@ PLANTED = {
     "copy": ({"a": Y}, {"a"}),
     "two copies": ({"a": Y, "b": -Y}, {"a", "b"}),
     "rounded multiple": ({"a": (Y * 0.07).round(1)}, {"a"}),
+    "multiple rounded to a few whole numbers": ({"a": (Y / 10).round()}, {"a"}),
     "log": ({"a": np.log(Y).round(3)}, {"a"}),
     "falling function": ({"a": 1e4 / Y}, {"a"}),
     "copy with gaps": ({"a": Y.where(RANDOM.random(600) < 0.6)}, {"a"}),
@@ -112,6 +113,32 @@ def test_a_category_that_truly_sets_the_target_is_no_leak(seed, rows, levels, de
     random = np.random.default_rng(seed)
     plan = random.integers(0, levels, rows)
     assert not are_bands(plan, (plan * deviations_apart + random.normal(size=rows)).round(2))
+
+
+@pytest.mark.parametrize("names", [list("qwertz"), [1, 2, 3, 5, 8, 13], [0, 1, 2, 3, 4, 5], [np.nan, 1, 2, 3, 4, 5]])
+@pytest.mark.parametrize("prices", [[10, 30, 80, 200], [10, 15, 40], [10, 16, 17, 60, 61, 300], [90, 85, 20]])
+def test_the_commonest_plan_at_one_end_of_a_price_list_is_no_leak(names, prices):
+    random = np.random.default_rng(len(prices))
+    plan = random.choice([0, *range(len(prices))], 600)
+    bill = (np.take(prices, plan) + random.normal(size=600)).round(2)
+    assert left_out(BASE.assign(plan=np.take(names, plan), harvest=bill)) == set()
+
+
+@pytest.mark.parametrize("most_seats", [2, 5, 10, 40])
+@pytest.mark.parametrize("noise", [0.1, 3])
+def test_a_count_that_truly_sets_the_price_is_no_leak(most_seats, noise):
+    random = np.random.default_rng(most_seats)
+    adults, children = random.integers(1, most_seats + 1, (2, 600))
+    extras = random.normal(0, noise, 600).round(2)
+    assert left_out(BASE.assign(adults=adults, harvest=25 * adults + extras)) == set()
+    assert left_out(BASE.assign(adults=adults, children=children, harvest=25 * (adults + children) + extras)) == set()
+
+
+def test_a_flag_that_truly_adds_to_a_price_list_is_no_leak():
+    random = np.random.default_rng(0)
+    plan = random.integers(0, 8, 600)
+    bill = (np.take([10, 30, 80, 200, 220, 270, 330, 400], plan) + random.normal(size=600)).round(2)
+    assert left_out(BASE.assign(business=np.where(plan > 3, "yes", "no"), harvest=bill)) == set()
 
 
 @given(st.integers(0, 10**6), st.integers(300, 2000), st.integers(2, 12))
