@@ -352,7 +352,7 @@ def test_every_caution_on_page_one_is_a_finding():
 def test_without_findings_page_one_has_no_cautions(default_report):
     assert default_report.findings == []
     assert "Take care" not in page_one(default_report) + default_report.verdict
-    assert "Do not rely on it for very different rows" in page_one(default_report)
+    assert "Do not rely on the model for very different rows" in page_one(default_report)
 
 
 def test_page_one_leaves_out_what_another_finding_says_better():

@@ -30,10 +30,12 @@ NO_GAIN = {"verdict": "none", "gain": 0, "cv_gain": 0.01, "tenths": None}
 @pytest.mark.parametrize(
     ("headline", "words"),
     [
-        ({}, "That is far better than guessing: always guessing"),
+        ({}, "That is far better than guessing: the middle value of the other rows"),
         ({"verdict": "unproven"}, "That may be better than guessing, but it is not proven"),
         ({"gain": 0.3, "mae_gain": 0.6}, "Counting large misses more heavily, the model's error is 30% smaller"),
-        ({"mae_gain": -0.01}, "By that average it does not beat guessing"),
+        ({"mae_gain": -0.01}, "By that average it does not clearly beat guessing"),
+        ({"mae_gain": 0.08, "mae_gain_is_clear": False}, "By that average it does not clearly beat guessing"),
+        ({"mae_gain": 0.1, "gain": 0.2}, "Counting large misses more heavily, the model's error is 20% smaller"),
         ({"bounds.mae": (3, 99)}, "uncertain too, but on the same rows the model's lead is beyond luck."),
         (NO_GAIN, "than guessing. The models tried found next to nothing in these columns."),
         (NO_GAIN | {"units": 60}, "than guessing. There are too few independent rows to tell"),

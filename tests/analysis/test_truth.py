@@ -203,6 +203,8 @@ def test_rare_large_costs_are_said_to_be_sorted():
     tenths = report.selected.headline.tenths
     assert (report.selected.headline.verdict, tenths.top > 5 * tenths.bottom) == ("weak", True)
     assert "It does sort the rows" in report.verdict
+    top_band = report.residuals.headline_by_prediction[-1]
+    assert tenths.top == approx(top_band.mean_predicted - top_band.bias)
 
 
 def test_measures_of_one_thing_are_shuffled_and_traced_together():

@@ -145,7 +145,8 @@ def test_format_1_results_open_whole_and_give_the_same_page_one():
     archived_page = Markup(stored.with_name("report.html").read_text()).striptags()
     answer, judgement, *_ = verdict_text(results).splitlines()
     assert f"{answer} {judgement}" in Markup(report_html(results)).striptags()
-    assert f"{answer} {judgement}".replace(" (between 2.62 and 4.50)", "") in archived_page
+    assert answer.replace(" (between 2.62 and 4.50)", "") in archived_page
+    assert judgement.replace("the middle value of the other rows", "always guessing the middle value") in archived_page
 
 
 def test_results_from_a_later_release_ask_for_an_upgrade(folder):

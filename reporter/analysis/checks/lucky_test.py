@@ -24,8 +24,7 @@ def compare_test_with_folds(evidence: Evidence) -> list[Outcome[LuckFacts]]:
         return [Outcome("not_applicable")]
     facts = LuckFacts(test=results.selected.test["rmse"] or 0, cv=results.chosen.cv["rmse"].mean or 0)
     if headline.source == "pooled":
-        is_praised = headline.verdict in ("moderate", "strong")
-        return [Outcome(caution_if(is_praised and (headline.test_gain or 0) <= 0), facts)]
+        return [Outcome(caution_if(headline.is_praised and (headline.test_gain or 0) <= 0), facts)]
     _, highest_plausible = headline.bounds["rmse"]
     limit = max(LUCKY_RATIO * facts.test, highest_plausible, evidence.evaluation.rounding)
     return [Outcome(caution_if(facts.cv > limit), facts)]

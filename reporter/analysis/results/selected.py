@@ -78,6 +78,7 @@ class Headline(Part):
     test_gain: float | None = None
     mae_gain: Real
     """Shares of the benchmark's error that the model removes: by the primary metric, and last by MAE."""
+    mae_gain_is_clear: bool = True
     verdict: Verdict
     tenths: Tenths | None = None
     entities: EntityErrors | None = None
@@ -89,6 +90,10 @@ class Headline(Part):
     @property
     def is_useful(self) -> bool:
         return self.verdict != "none"
+
+    @property
+    def is_praised(self) -> bool:
+        return self.verdict in ("moderate", "strong")
 
     @property
     def rule_mae(self) -> float:

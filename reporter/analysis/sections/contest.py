@@ -9,6 +9,7 @@ from reporter.analysis.results.part import Scores
 from reporter.analysis.results.selected import CONSTANT, Benchmark
 from reporter.analysis.uncertainty import resampled
 from reporter.features.matrix import Rows
+from reporter.margins import is_clearly_positive
 from reporter.models.validation import Validation
 from reporter.split.partition import Split
 from reporter.tasks.scoring import finite
@@ -31,6 +32,7 @@ class Contest:
     """Sets of rows go by their source: "cv", "test" or "pooled"."""
 
     def __init__(self, validation: Validation, evaluation: Evaluation, rows: Rows, split: Split) -> None:
+        self.task = validation.task
         self.scoring = validation.scoring
         self.evaluation = evaluation
         self.split = split
@@ -58,6 +60,14 @@ class Contest:
         metric_name = self.scoring.primary.name
         gains = resampled(lambda drawn: [self._gain_on(rows[drawn], metric_name)], clusters, self.split.seed)
         return float(np.mean(~(gains > 0)))
+
+    def misses_clearly_less(self) -> bool:
+        """On page one's rows and by the plain average, which may say less than the primary metric does."""
+        rows = self._rows(self.rule, self.evaluation.headline.source)
+        compared = self.evaluation.unseen.take(rows)
+        by_rule = self.rule.predictions[self.task.plain_metric][..., rows]
+        leads = self.task.misses(compared.y, by_rule) - self.task.misses(compared.y, compared.predictions)
+        return is_clearly_positive(leads, self.split.clusters(compared.positions))
 
     def describe(self, rule: Rule) -> Benchmark:
         source = self.evaluation.headline.source

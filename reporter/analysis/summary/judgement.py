@@ -55,7 +55,7 @@ def summarise_judgement(results: Results, chose_a_rule: bool) -> Judgement:
     states_tenths = sorts_well and headline.verdict == "weak" and headline.mae_gain < WEAK_GAIN
     outcome = _outcome(headline, chose_a_rule, states_tenths)
     gains_on_test = headline.test_gain is None or headline.test_gain > NEGLIGIBLE_GAIN
-    is_proven = outcome == "better" and headline.verdict in ("moderate", "strong")
+    is_proven = outcome == "better" and headline.is_praised and headline.mae_gain_is_clear
     entities, miss = headline.entities, headline.scores["mae"] or 0
     return Judgement(
         outcome=outcome,
@@ -78,7 +78,10 @@ def _outcome(headline: Headline, chose_a_rule: bool, sorts_well: bool) -> Outcom
         return "not_on_these_rows"
     if headline.gain <= NEGLIGIBLE_GAIN and sorts_well:
         return "only_sorts"
-    return "better" if headline.mae_gain > 0 else "better_by_another_measure"
+    is_praised_for_another_measure = headline.is_praised and headline.mae_gain < WEAK_GAIN
+    if headline.mae_gain <= 0 or (is_praised_for_another_measure and not headline.mae_gain_is_clear):
+        return "better_by_another_measure"
+    return "better"
 
 
 def _reason(results: Results) -> Reason | None:
@@ -102,4 +105,5 @@ def _gains_differ(headline: Headline, lens: Lens) -> bool:
     """Where the average miss alone would not show why the verdict is what it is."""
     if lens not in ("plain", "squared") or headline.mae_gain <= 0:
         return True
-    return abs(headline.gain - headline.mae_gain) > DIFFERING_GAINS
+    only_one_is_weak = (headline.gain < WEAK_GAIN) != (headline.mae_gain < WEAK_GAIN)
+    return only_one_is_weak or abs(headline.gain - headline.mae_gain) > DIFFERING_GAINS

@@ -95,7 +95,7 @@ def _tracking(headline: Headline) -> Tracking:
     if r2 > FAIR_R2:
         return "fairly_well"
     # One wild row, or a shift in level, can spoil R² for estimates that plainly rise with the actual values.
-    rise_together = headline.verdict in ("moderate", "strong") or (headline.tenths and headline.tenths.differ)
+    rise_together = headline.is_praised or (headline.tenths and headline.tenths.differ)
     return "loosely" if r2 > LOOSE_R2 or rise_together else "hardly"
 
 

@@ -47,6 +47,7 @@ def describe_headline(
         cv_gain=contest.gain("cv"),
         test_gain=contest.gain("test") if len(evaluation.test) else None,
         mae_gain=contest.gain(rows.source, "mae"),
+        mae_gain_is_clear=contest.misses_clearly_less(),
         verdict="none" if selection.chose_simple_rule else judge(contest, ranks_well),
         tenths=tenths,
         entities=entities,

@@ -5,11 +5,11 @@ import pandas as pd
 
 from reporter.analysis.evaluation import Evaluation
 from reporter.analysis.results.selected import Tenths
+from reporter.analysis.sections.amounts.segments import cut_by_prediction
 from reporter.margins import is_clearly_positive
 from reporter.models.validation import Validation
 from reporter.split.partition import Split
 
-TENTH = 0.1
 FEWEST_ROWS = 100
 # The ranks of the estimates and of the targets must go together by this many 95% margins,
 MARGINS = 1.7
@@ -28,9 +28,8 @@ def compare_tenths(validation: Validation, evaluation: Evaluation, split: Split)
     ranks = by_fit.rank(pct=True)
     ranks -= ranks.groupby(fit_of_row).transform("mean")
 
-    in_order = rows.y[np.argsort(ranks["estimate"], kind="stable")]
-    count = round(TENTH * len(rows))
-    bottom, top = in_order[:count].mean(), in_order[-count:].mean()
+    lowest, *_, highest = cut_by_prediction(rows)
+    bottom, top = rows.y[lowest.rows].mean(), rows.y[highest.rows].mean()
     go_together = is_clearly_positive(ranks.prod(axis=1).to_numpy(), split.clusters(rows.positions), MARGINS)
     is_a_multiple = rows.y.min() >= 0 and top > TELLING_RATIO * bottom
     is_telling = is_a_multiple or top - bottom > TELLING_GAP * rows.y.std()
