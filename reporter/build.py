@@ -15,7 +15,7 @@ from reporter.pipeline import run_pipeline
 from reporter.predict.model import ReportModel
 from reporter.predict.new_rows import NewRows, read_new_rows
 from reporter.render.pdf import PangoMissing, report_pdf
-from reporter.render.spreadsheet import predictions_csv
+from reporter.render.spreadsheet import as_typed, predictions_csv
 from reporter.request import Request
 from reporter.split.hashes import row_identifier
 from reporter.study.resolve import Resolved
@@ -58,7 +58,7 @@ class _Destination:
         self.folder = options.out / (safe_name(name) or "study")
         check_folder(self.folder, inputs=[path for path in (self.table, options.predict) if isinstance(path, Path)])
         if options.predict:
-            self.new_rows = read_new_rows(options.predict, study, resolved.table.spellings)
+            self.new_rows = read_new_rows(options.predict, study, resolved.table.spellings, resolved.series_columns)
         return read_previous(self.folder / "archive", resolved.table.version, resolved.disclosure.shared_study())
 
 
@@ -71,6 +71,8 @@ def build(request: Request, options: BuildOptions, progress: Progress) -> Built:
         if destination.new_rows is not None:
             progress(f"Refitting on all rows, and predicting {len(destination.new_rows.cells):,} new ones")
             files["predictions.csv"] = _predictions(report.model, destination.new_rows, progress)
+        elif report.coming:
+            files["predictions.csv"] = predictions_csv(as_typed(report.coming.labels), report.coming.predictions)
 
     progress("Drawing the report")
     _return_freed_memory()
@@ -97,7 +99,7 @@ def _predictions(model: ReportModel, new_rows: NewRows, progress: Progress) -> b
     flagged = int((predictions["flag"] != "").sum())
     if flagged:
         progress(f"  {flagged:,} of them are unlike the training rows: see the flag column")
-    return predictions_csv(new_rows.labels(row_identifier(model.study)), predictions)
+    return predictions_csv(new_rows.labels(row_identifier(model.study)).to_frame(), predictions)
 
 
 def _return_freed_memory() -> None:

@@ -1,7 +1,7 @@
 """How far a mean may be off by chance: half of its 95% interval."""
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import stdtr, stdtrit
 
 CONFIDENCE = 0.95
 
@@ -34,6 +34,14 @@ def is_clearly_positive(values: np.ndarray, clusters: np.ndarray, margins: float
     """Whether the mean lies so many of its margins above zero."""
     margin = mean_margin(values, clusters)
     return margin is not None and bool(values.mean() > margins * margin)
+
+
+def chance_of_zero(value: float, resampled_deviation: float, clusters: int) -> float:
+    """That the truth is zero or less, by Student's t. Resampling G clusters understates the variance by (G − 1)/G."""
+    if clusters < 2:
+        return 1.0
+    standard_error = resampled_deviation * np.sqrt(clusters / (clusters - 1))
+    return float(stdtr(clusters - 1, -value / standard_error)) if standard_error else float(value <= 0)
 
 
 def _t_quantile(degrees_of_freedom: int) -> float:

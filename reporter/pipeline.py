@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 from reporter.analysis.assemble import assemble_results
 from reporter.analysis.checks.check import Evidence
@@ -10,13 +10,15 @@ from reporter.analysis.checks.registry import with_checks
 from reporter.analysis.evaluation import evaluate
 from reporter.analysis.results.root import Previous
 from reporter.analysis.sections.amounts.shared_rows import stored_errors
-from reporter.analysis.sections.drivers import weighty_inputs
+from reporter.analysis.sections.drivers import find_drivers, weighty_inputs
 from reporter.features.encoder import Encoder, to_suspects
+from reporter.features.history.history import History
 from reporter.features.matrix import Rows
 from reporter.models.entrants import check_model_names
 from reporter.models.own import own_entries
 from reporter.models.selection import select
 from reporter.predict.calibration import calibrate
+from reporter.predict.forecast import forecast_next
 from reporter.predict.model import ReportModel
 from reporter.predict.strangers import try_strangers
 from reporter.render.pages import with_messages
@@ -70,6 +72,8 @@ def run_pipeline(
     # tasks
     task = task_for(study.target)
     rows = Rows(X, task.encode(resolved.target_values), encoder.features)
+    if series := split.plan.series:
+        rows = History(series, frame, rows).own_rows(frame, rows, split.seed)
     task = task.with_limits_from(rows.y[split.train], looks_forward=study.split.method == "time")
     scoring = choose_scoring(task, study, rows.y[split.train], request.own_metric)
 
@@ -91,6 +95,20 @@ def run_pipeline(
     # analysis
     workers.progress("Analysing the chosen model")
     evaluation = evaluate(selection, rows, split)
+    drivers = find_drivers(selection, resolved, split, workers.threads)
+    model = ReportModel(
+        study=study,
+        spellings=spellings,
+        task=task,
+        series=series,
+        recipe=selection.final.ensemble.recipe,
+        calibration=calibration,
+        main_inputs=weighty_inputs(drivers),
+        n_jobs=workers.threads,
+    )
+    # The last fit, to every row, waits until it is needed.
+    fit_model = cache(partial(model.fit_typed, frame, rows.y))
+    forecast = forecast_next(series, frame, study, model.recipe, fit_model) if series else None
     results = assemble_results(
         resolved=resolved,
         split=split,
@@ -100,6 +118,8 @@ def run_pipeline(
         calibration=calibration,
         strangers=strangers,
         evaluation=evaluation,
+        drivers=drivers,
+        forecast=forecast,
         previous=previous,
         label=request.label,
         threads=workers.threads,
@@ -116,18 +136,10 @@ def run_pipeline(
     )
     results = with_checks(evidence)
 
-    # render: the findings' words now; the pages, and the model's last fit, when the report is asked for them
-    model = ReportModel(
-        study=study,
-        spellings=spellings,
-        task=task,
-        recipe=selection.final.ensemble.recipe,
-        calibration=calibration,
-        main_inputs=weighty_inputs(results.drivers),
-        n_jobs=workers.threads,
-    )
+    # render: the findings' words now; the pages when the report is asked for them
     return Report(
         results=with_messages(results),
         test_errors=stored_errors(evaluation.test, split),
-        fit_model=partial(model.fit_typed, frame, rows.y),
+        fit_model=fit_model,
+        coming=forecast.coming if forecast else None,
     )

@@ -8,8 +8,11 @@ from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
+import pandas as pd
+
 from reporter.analysis.results.root import Results
 from reporter.archive.entries import TEST_ERRORS
+from reporter.predict.forecast import Coming
 from reporter.predict.model import ReportModel
 from reporter.render.pages import report_html, verdict_text
 from reporter.render.pdf import report_pdf
@@ -19,11 +22,18 @@ from reporter.study.file import study_text
 class Report:
     """Each key of results.json is an attribute."""
 
-    def __init__(self, results: Results, test_errors: dict[str, float], fit_model: Callable[[], ReportModel]) -> None:
+    def __init__(
+        self,
+        results: Results,
+        test_errors: dict[str, float],
+        fit_model: Callable[[], ReportModel],
+        coming: Coming | None = None,
+    ) -> None:
         self.results = results
         self.study = results.reproduction.study
         self._test_errors = test_errors
         self._fit_model = fit_model
+        self.coming = coming
 
         self.format = results.format
         self.data = results.data
@@ -43,6 +53,7 @@ class Report:
         self.target_transform = results.target_transform
         self.drivers = results.drivers
         self.selected = results.selected
+        self.series = results.series
         self.checks = results.checks
         self.findings = results.findings
         self.changes = results.changes
@@ -52,6 +63,11 @@ class Report:
     def model(self) -> ReportModel:
         """The chosen model, refitted on all rows when first asked for."""
         return self._fit_model()
+
+    @property
+    def forecast(self) -> pd.DataFrame | None:
+        """A series' next horizon, where that needs no other input: the time, the entity, and the predictions."""
+        return pd.concat([self.coming.labels, self.coming.predictions], axis=1) if self.coming else None
 
     @cached_property
     def verdict(self) -> str:

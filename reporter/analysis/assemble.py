@@ -3,6 +3,7 @@
 from reporter.analysis.evaluation import Evaluation
 from reporter.analysis.results.data import FeatureCount
 from reporter.analysis.results.root import Previous, Results
+from reporter.analysis.results.selected import Drivers
 from reporter.analysis.sections.amounts.entities import entity_errors
 from reporter.analysis.sections.amounts.headline import describe_headline
 from reporter.analysis.sections.amounts.misses import RowLister, describe_worst_fold
@@ -18,14 +19,16 @@ from reporter.analysis.sections.columns import describe_columns
 from reporter.analysis.sections.comparison import compare_models, describe_metrics, describe_models, describe_selected
 from reporter.analysis.sections.contest import Contest
 from reporter.analysis.sections.data import describe_data, describe_split
-from reporter.analysis.sections.drivers import find_drivers, main_inputs
+from reporter.analysis.sections.drivers import main_inputs
 from reporter.analysis.sections.feature_checks import check_features, linear_inputs, linear_rank
 from reporter.analysis.sections.reproduction import describe_reproduction
+from reporter.analysis.sections.series.section import describe_series
 from reporter.analysis.sections.tuning import alpha_curves, tuning_curves
 from reporter.analysis.sections.without import error_without
 from reporter.features.matrix import Rows
 from reporter.models.selection import Selection
 from reporter.predict.calibration import Calibration
+from reporter.predict.forecast import Forecast
 from reporter.predict.strangers import Strangers
 from reporter.screen.screening import Screening
 from reporter.split.partition import Split
@@ -42,6 +45,8 @@ def assemble_results(
     calibration: Calibration,
     strangers: Strangers | None,
     evaluation: Evaluation,
+    drivers: Drivers,
+    forecast: Forecast | None,
     previous: Previous | None,
     label: str | None,
     threads: int,
@@ -52,12 +57,11 @@ def assemble_results(
     test_rows = rows.take(split.test)
     inputs = linear_inputs(selection.search.full_fits)
     rank = linear_rank(selection.search.full_fits)
-    drivers = find_drivers(selection, resolved, split, threads)
     lister = RowLister(resolved, main_inputs(drivers, study))
     signed = describe_signed_errors(evaluation, scoring)
     models = describe_models(selection, evaluation, rank)
     ranges = UnseenRanges(calibration, evaluation.unseen, rows, split)
-    contest = Contest(validation, evaluation, rows, split)
+    contest = Contest(selection, evaluation, rows, split)
     headline = describe_headline(
         selection=selection,
         contest=contest,
@@ -72,7 +76,7 @@ def assemble_results(
         columns=describe_columns(resolved, split.train),
         split=describe_split(resolved, split),
         features=FeatureCount(count=inputs.width, rank=rank),
-        feature_checks=check_features(study, resolved.frame.iloc[split.tuning], validation.rows, inputs, test_rows.X),
+        feature_checks=check_features(resolved, split.tuning, validation.rows, inputs, test_rows.X),
         metrics=describe_metrics(validation.task, scoring, test_rows.y),
         models=models,
         comparison=compare_models(selection, describe_worst_fold(evaluation.cv, validation, lister)),
@@ -86,6 +90,7 @@ def assemble_results(
         selected=describe_selected(
             selection, evaluation, models[selection.chosen_name], ranges.describe(evaluation, split), headline
         ),
+        series=describe_series(resolved, contest, ranges, forecast) if forecast else None,
         changes=None,
         reproduction=describe_reproduction(
             resolved.disclosure.shared_study(), scoring.primary, selection.entrants, label

@@ -124,6 +124,8 @@ def _test_rows_stand_alone(selection: Selection, split: Split, cv: Scored, test:
         return False
     if method == "random":  # which is there to repeat a notebook's figures
         return True
+    if split.plan.series:  # which are forecast as the next ones will be
+        return True
     if method == "time":  # the folds speak of older dates, when the target may have been smaller
         return len(test) >= FEWEST_TEST_UNITS
     if split.test_units < FEWEST_TEST_UNITS:

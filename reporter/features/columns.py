@@ -51,7 +51,7 @@ class NumberColumn:
 class BenchmarkColumn:
     def __init__(self, name: str) -> None:
         self.name = name
-        self.features = [Feature(name=name, column=name, kind="number", is_rule=True)]
+        self.features = [Feature(name=name, column=name, kind="number", aside="benchmark")]
 
     def encode(self, frame: pd.DataFrame) -> Iterator[np.ndarray]:
         yield frame[self.name].to_numpy() if self.name in frame else np.full(len(frame), np.nan)

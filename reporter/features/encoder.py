@@ -1,6 +1,7 @@
 """Turns typed rows into one matrix of numbers. It works row by row and never sees the target."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
@@ -30,7 +31,8 @@ class Encoder:
             self._columns += _encoders_for(name, study.columns[name], frame[name], spellings[name])
         if study.benchmark:
             self._columns.append(BenchmarkColumn(study.benchmark))
-        self.features = tuple(feature for column in self._columns for feature in column.features)
+        features = [feature for column in self._columns for feature in column.features]
+        self.features = tuple(_marked_if_dating(feature, study.split.time) for feature in features)
 
     def encode(self, frame: pd.DataFrame) -> np.ndarray:
         matrix = np.empty((len(frame), len(self.features)), order="F")
@@ -42,6 +44,11 @@ class Encoder:
     def unseen_rows(self, frame: pd.DataFrame) -> dict[str, np.ndarray]:
         """Per column of levels, a mask of the rows with a level that was not learned."""
         return {column.name: column.unseen_rows(frame) for column in self._columns if isinstance(column, LevelColumn)}
+
+
+def _marked_if_dating(feature: Feature, time: str | None) -> Feature:
+    is_the_time = feature.column == time and (feature.axis == "time" or feature.name == time)
+    return replace(feature, dates_the_row=True) if is_the_time and feature.kind == "number" else feature
 
 
 def _encoders_for(name: str, settings: ColumnSettings, column: pd.Series, spelling: Spelling) -> list[ColumnEncoder]:

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 
 Axis = Literal["latitude", "longitude", "time"]
+Aside = Literal["benchmark", "last_value", "last_season", "smoothing", "unit", "steps", "maturity", "place"]
+"""A ready estimate; or, in a series, the size of a usual miss, the periods since the cut-off, and how much past
+there was at the cut-off, where 1 is enough for the smoothing to have settled. A row's `place` is its time or its
+entity, which only a model without the past takes as an input."""
 # The code of a level that the training rows did not have.
 UNSEEN = -1
 # Rows are prepared in blocks of this many cells (32 MB), so that no dense one-hot matrix holds a large table.
@@ -24,8 +28,27 @@ class Feature:
     extra: bool = False
     """Left out of plain ridge, whose coefficients the report lists."""
     axis: Axis | None = None
-    is_rule: bool = False
-    """An estimate to compare with, and no model's input. Such features come last."""
+    dates_the_row: bool = False
+    past: Literal["of_the_target", "change"] | None = None
+    """What it takes from earlier rows. A change is its column's value less an earlier one."""
+    aside: Aside | None = None
+    """What it is, if it is no model's input. Such features come last."""
+
+
+class Footing(NamedTuple):
+    """In a series, models learn by how many units each row's target lies from its base."""
+
+    base: np.ndarray
+    unit: np.ndarray
+
+
+def aside_of(features: Sequence[Feature], X: np.ndarray, name: Aside) -> np.ndarray | None:
+    return next((X[:, place] for place, feature in enumerate(features) if feature.aside == name), None)
+
+
+def footing_of(features: Sequence[Feature], X: np.ndarray) -> Footing | None:
+    base, unit = aside_of(features, X, "smoothing"), aside_of(features, X, "unit")
+    return None if base is None or unit is None else Footing(base, unit)
 
 
 @dataclass(frozen=True)
@@ -35,24 +58,48 @@ class Rows:
     X: np.ndarray
     y: np.ndarray
     features: tuple[Feature, ...]
+    rehearsals: np.ndarray | None = None
+    """(rows, versions, features). In a series: each row as of other cut-offs, from which models learn."""
 
     def take(self, positions: np.ndarray) -> "Rows":
-        return Rows(self.X[positions], self.y[positions], self.features)
+        rehearsals = None if self.rehearsals is None else self.rehearsals[positions]
+        return Rows(self.X[positions], self.y[positions], self.features, rehearsals)
 
-    def only(self, places: slice) -> "Rows":
-        return Rows(self.X[:, places], self.y, self.features[places])
+    def only(self, places: slice | list[int]) -> "Rows":
+        """Without the rehearsals."""
+        features = self.features[places] if isinstance(places, slice) else tuple(self.features[at] for at in places)
+        return Rows(self.X[:, places], self.y, features)
 
     def without(self, columns: Sequence[str]) -> "Rows":
         kept = [place for place, feature in enumerate(self.features) if feature.column not in columns]
-        return Rows(self.X[:, kept], self.y, tuple(self.features[place] for place in kept))
+        rehearsals = None if self.rehearsals is None else self.rehearsals[..., kept]
+        return Rows(self.X[:, kept], self.y, tuple(self.features[place] for place in kept), rehearsals)
+
+    def to_learn_from(self) -> "Rows":
+        """What a model would learn from a series' first periods does not hold later. At most half the cases go."""
+        if self.rehearsals is None:
+            return self
+        _, versions, width = self.rehearsals.shape
+        cases = Rows(self.rehearsals.reshape(-1, width), self.y.repeat(versions), self.features)
+        maturity = cases.aside("maturity")
+        return cases.take(np.flatnonzero(maturity >= min(1, np.median(maturity))))
+
+    def aside(self, name: Aside) -> np.ndarray:
+        values = aside_of(self.features, self.X, name)
+        assert values is not None
+        return values
+
+    @property
+    def asides(self) -> list[Aside]:
+        return [feature.aside for feature in self.features if feature.aside]
+
+    @property
+    def places_without_the_past(self) -> list[int]:
+        return [place for place, one in enumerate(self.features) if not one.past and one.aside in (None, "place")]
 
     @property
     def input_places(self) -> slice:
-        return slice(sum(not feature.is_rule for feature in self.features))
-
-    @property
-    def rule_places(self) -> slice:
-        return slice(self.input_places.stop, None)
+        return slice(len(self.features) - len(self.asides))
 
 
 class Preprocessor(Protocol):

@@ -1,11 +1,12 @@
 """The built-in models. To add one, add an entry to `CATALOGUE`."""
 
 from reporter.features.linear import LinearInputs, TamedInputs
+from reporter.features.matrix import Aside
 from reporter.features.trees import PlainTreeInputs, TreeInputs
 from reporter.models import grids
 from reporter.models.entry import ModelEntry, Parameters, SettingWords, Term, TunedParameter
 from reporter.models.paths.boosting import BoostingPath
-from reporter.models.paths.given import GivenEstimate, GivenPath
+from reporter.models.paths.given import GivenEstimates, GivenPath
 from reporter.models.paths.kernel import KernelPath
 from reporter.models.paths.mean import MeanPath
 from reporter.models.paths.ridge import RidgePath
@@ -28,6 +29,24 @@ _RIDGE_TERM = Term(
     "Tamed inputs have their skew and extremes reduced first.",
 )
 _UNPRUNED = 2
+_BOOSTING_LABELS = {
+    "max_depth": "depth",
+    "learning_rate": "learning rate",
+    "gamma": "gamma",
+    "reg_lambda": "lambda",
+    "reg_alpha": "L1 penalty",
+    "min_child_weight": "least leaf weight",
+    "subsample": "row share",
+    "colsample_bytree": "column share per tree",
+    "colsample_bylevel": "column share per level",
+    "colsample_bynode": "column share per split",
+    "max_leaves": "leaves",
+    "max_bin": "bins",
+}
+
+
+def _passing_on(estimate: Aside, textbook: bool = True) -> Learner:
+    return Learner(inputs=GivenEstimates, path=GivenPath, textbook=textbook, reads=estimate, gives_estimates=True)
 
 
 def _tree_words(parameters: Parameters, rows: int) -> SettingWords:
@@ -51,16 +70,45 @@ CATALOGUE = [
     ModelEntry(
         name="dummy",
         label="Guess the mean",
-        learner=Learner(inputs=LinearInputs, path=MeanPath, textbook=True),
+        learner=Learner(inputs=LinearInputs, path=MeanPath, textbook=True, gives_estimates=True),
         scales="raw",
         is_simple_rule=True,
     ),
     ModelEntry(
         name="benchmark",
         label="The study's benchmark",
-        learner=Learner(inputs=GivenEstimate, path=GivenPath, textbook=True, reads_the_benchmark=True),
+        learner=_passing_on("benchmark"),
         scales="raw",
         is_simple_rule=True,
+    ),
+    ModelEntry(
+        name="last_value",
+        label="Repeat the last value",
+        learner=_passing_on("last_value"),
+        scales="raw",
+        is_simple_rule=True,
+        blends=True,
+        subject="Repeating the last value",
+    ),
+    ModelEntry(
+        name="last_season",
+        label="Repeat the last season",
+        learner=_passing_on("last_season"),
+        scales="raw",
+        is_simple_rule=True,
+        blends=True,
+        subject="Repeating the last season",
+    ),
+    ModelEntry(
+        name="smoothing",
+        label="Exponential smoothing",
+        learner=_passing_on("smoothing", textbook=False),
+        scales="raw",
+        blends=True,
+        term=Term(
+            "Exponential smoothing",
+            "A forecast from a series' own level, slope and seasons, in which recent periods count most.",
+        ),
     ),
     ModelEntry(
         name="linear",
@@ -141,23 +189,35 @@ CATALOGUE = [
         tuned=TunedParameter(name="n_estimators", label="tree count", axis="Trees", set_by_study=True),
         blends=True,
         gains_from_rows=True,
-        parameter_labels={
-            "max_depth": "depth",
-            "learning_rate": "learning rate",
-            "gamma": "gamma",
-            "reg_lambda": "lambda",
-            "reg_alpha": "L1 penalty",
-            "min_child_weight": "least leaf weight",
-            "subsample": "row share",
-            "colsample_bytree": "column share per tree",
-            "colsample_bylevel": "column share per level",
-            "colsample_bynode": "column share per split",
-            "max_leaves": "leaves",
-            "max_bin": "bins",
-        },
+        parameter_labels=_BOOSTING_LABELS,
         words=_boosting_words,
         chart="grid",
         topic="the XGBoost grid",
         term=Term("XGBoost", "Many small decision trees, each correcting those before it."),
+    ),
+    # Where the inputs set a series' target, its past is only noise.
+    ModelEntry(
+        name="ridge_without_past",
+        label="Ridge, without the past",
+        learner=Learner(inputs=LinearInputs, path=RidgePath, ignores_the_past=True),
+        grid=grids.ridge_alphas,
+        tuned=_ALPHA,
+        blends=True,
+        subject="Ridge without the past",
+        chart=None,
+        term=_RIDGE_TERM,
+    ),
+    ModelEntry(
+        name="xgboost_without_past",
+        label="XGBoost, without the past",
+        learner=Learner(inputs=TreeInputs, path=BoostingPath, ignores_the_past=True),
+        grid=grids.first_boosting_fit,
+        tuned=TunedParameter(name="n_estimators", label="tree count", axis="Trees"),
+        blends=True,
+        needs_inputs=True,
+        subject="XGBoost without the past",
+        parameter_labels=_BOOSTING_LABELS,
+        words=_boosting_words,
+        chart=None,
     ),
 ]

@@ -12,6 +12,24 @@ from reporter.study.schema import ModelSettings
 NEGLIGIBLE_GAIN = 0.02
 # An erratic model is never clearly worse, so the best must also remove less than this share of its error.
 TOLERATED_GAIN = 0.1
+# To ignore a series' past, a model must remove this share of the others' error, and win every fold.
+GAIN_WITHOUT_THE_PAST = 0.05
+
+
+def without_lucky_outsiders(names: list[str], candidates: Mapping[str, Candidate], validation: Validation) -> list[str]:
+    """A model that ignores the past can win a few calm folds, and then misses the next shift in level."""
+    outsiders = [name for name in names if candidates[name].setting.learner.ignores_the_past]
+    others = [name for name in names if name not in outsiders]
+    if not outsiders or not others:
+        return names
+    metric = validation.scoring.primary
+    best_outsider, best_other = (
+        min((candidates[name] for name in group), key=lambda one: one.loss).cv[metric.name]
+        for group in (outsiders, others)
+    )
+    wins_every_fold = (metric.loss(best_outsider) < metric.loss(best_other)).all()
+    gain = metric.gain(best_outsider.mean(), best_other.mean())
+    return names if wins_every_fold and gain >= GAIN_WITHOUT_THE_PAST else others
 
 
 def choose(
@@ -24,13 +42,18 @@ def choose(
     """`contenders` has the simplest first."""
     metric = validation.scoring.primary
     best_scores = contenders[best].cv[metric.name]
+    rules = [name for name in contenders if name in entries and entries[name].is_simple_rule]
+    ready = [name for name in rules if entries[name].learner.reads]
+    rule = min(ready, key=lambda name: contenders[name].loss, default=None)
+    if rule and best not in rules:
+        gain_over_rule = metric.gain(best_scores.mean(), contenders[rule].cv[metric.name].mean())
+        if gain_over_rule <= NEGLIGIBLE_GAIN:
+            return rule
     for name, candidate in contenders.items():
         if name == best:
             break
         scores = candidate.cv[metric.name]
         gain = metric.gain(best_scores.mean(), scores.mean())
-        if candidate.recipe.reads_the_benchmark and gain <= NEGLIGIBLE_GAIN:
-            return name
         leads = metric.loss(scores) - metric.loss(best_scores)
         is_as_good = gain < TOLERATED_GAIN and leads.mean() <= fold_margin(leads)
         # A constant is no simple model: it would hide a signal that five folds are too few to prove.

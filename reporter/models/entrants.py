@@ -41,7 +41,7 @@ def enter_models(task: Task, problem: Problem, scales: ScaleChoices, own: Sequen
     check_own_suit(task, own)
     named = problem.settings.names
     for_task = [entry for entry in CATALOGUE if entry.task == task.kind]
-    possible = [entry for entry in for_task if problem.has_benchmark or not entry.learner.reads_the_benchmark]
+    possible = [entry for entry in for_task if entry.suits(problem)]
     wanted = [entry for entry in possible if not named or entry.name in named or entry.is_simple_rule]
     entries = {entry.name: entry for entry in (*wanted, *own)}
     grids, skipped = {}, {}

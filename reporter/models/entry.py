@@ -1,9 +1,10 @@
 """Everything that the program knows about one model: how to fit it, what to try, and what to call it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from reporter.features.matrix import Aside
 from reporter.features.trees import OneHotInputs
 from reporter.models.setting import Learner, Setting
 from reporter.study.schema import ModelSettings, TargetKind
@@ -22,7 +23,10 @@ class Problem:
     rows: int
     features: int
     is_sampled: bool
-    has_benchmark: bool = False
+    has_inputs: bool = True
+    """Beside a series' time and entity."""
+    asides: Sequence[Aside] = ()
+    """The ready estimates that the rows come with."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,12 +81,14 @@ class ModelEntry:
 
     # Traits
     is_simple_rule: bool = False
-    """It always runs and never blends. If it wins, no model is of use."""
+    """It always runs. If it wins, no model is of use."""
     is_own: bool = False
     """Whether a user passed it in from Python."""
     blends: bool = False
     scales_up: bool = True
     """Whether it is worth its time, by default, on a table large enough to be sampled."""
+    needs_inputs: bool = False
+    """Whether it is of no use for a series that has no column beside its time and its entity."""
     gains_from_rows: bool = False
     """Whether it is tried at full size even if the blend gave it no weight on the sample."""
     has_adjusted_score: bool = False
@@ -102,6 +108,10 @@ class ModelEntry:
     untuned_subject: str | None = None
     """Under this name, its untuned setting is the example of a flattering training score."""
     term: Term | None = None
+
+    def suits(self, problem: Problem) -> bool:
+        needed = "place" if self.learner.ignores_the_past else self.learner.reads
+        return needed in (None, *problem.asides) and (problem.has_inputs or not self.needs_inputs)
 
     def setting(self, scale: ScaleName, parameters: Parameters) -> Setting:
         learner = replace(self.learner, inputs=OneHotInputs) if parameters.get(ONE_HOT) else self.learner

@@ -37,7 +37,7 @@ def fit_full_size(
     refuse_failures(attempt.failures)
 
     def corrected(setting: Setting) -> Ingredient:
-        return Ingredient(setting, factor=log_bias_factor(setting, metric, reserve.y, attempt.predictions[setting]))
+        return Ingredient(setting, factor=log_bias_factor(setting, metric, reserve, attempt.predictions[setting]))
 
     def predictions(ingredient: Ingredient) -> np.ndarray:
         return ingredient.factor * attempt.predictions[ingredient.setting]

@@ -1,15 +1,16 @@
 """Fits settings on some rows, sharing what they have in common, and predicts with them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from reporter.errors import InputError, quoted
-from reporter.features.matrix import Rows, blocks
+from reporter.features.matrix import Footing, Rows, blocks, footing_of
 from reporter.grouping import grouped
-from reporter.models.setting import FittedPath, Recipe, Setting
+from reporter.models.setting import FittedPath, Learner, Recipe, Setting
 from reporter.models.training import Training
+from reporter.models.trend import find_trend
 from reporter.tasks.task import Task
 
 LONGEST_FAILURE = 200
@@ -36,13 +37,21 @@ class Fit:
         self.settings = frozenset(settings)
         self.prediction_shape = task.prediction_shape
         self.limits = task.limits(rows.y)
-        self.places = slice(None) if settings[0].learner.reads_the_benchmark else rows.input_places
+        learner = settings[0].learner
+        self.ignores_the_past = learner.ignores_the_past
+        self.places = _places_for(learner, rows)
+        # The features in which to find the footing, of which there is none without the past.
+        self.features = () if learner.ignores_the_past else rows.features
+        rows = rows if learner.ignores_the_past else rows.to_learn_from()
+        footing = footing_of(self.features, rows.X)
         rows = rows.only(self.places)
-        self.preprocessor = settings[0].learner.inputs(rows)
-        self.scales = {name: task.fit_scale(name, rows.y) for name in {setting.scale for setting in settings}}
+        self.scales = {name: task.fit_scale(name, rows.y, footing) for name in {one.scale for one in settings}}
+        self.preprocessor = learner.inputs(_as_learned(rows, footing))
+        # A textbook line goes on by itself.
+        self.trend = None if learner.textbook else find_trend(rows)
         self.paths: dict[Setting, FittedPath] = {}
         self.failures: dict[Setting, str] = {}
-        training = Training(rows, self.preprocessor, self.scales, threads)
+        training = Training(rows, footing, self.preprocessor, self.scales, threads)
         for sharing in _by_path(settings):
             try:
                 path = sharing[0].learner.path(training, sharing)
@@ -57,12 +66,14 @@ class Fit:
         failures = {setting: self.failures[setting] for setting in settings if setting in self.failures}
         groups = _by_path(setting for setting in settings if setting in self.paths)
         for rows in blocks(len(X), self.preprocessor.width):
-            matrix = self.preprocessor.transform(X[rows, self.places])
+            inputs = X[rows, self.places]
+            matrix = self.preprocessor.transform(self.trend.held_back(inputs) if self.trend else inputs)
+            footing = footing_of(self.features, X[rows])
             for sharing in groups:
                 try:
-                    standardised = self.paths[sharing[0]].predict(matrix, sharing)
+                    standardised = self.paths[sharing[0]].predict(matrix, sharing) + self._rise_since(inputs, sharing)
                     for setting, values in zip(sharing, standardised, strict=True):
-                        predictions[setting][..., rows] = self._on_target_scale(values, setting)
+                        predictions[setting][..., rows] = self._on_target_scale(values, setting, footing)
                 except Exception as error:
                     failures |= dict.fromkeys(sharing, _describe_failure(error))
         for setting, values in predictions.items():
@@ -70,8 +81,17 @@ class Fit:
                 failures.setdefault(setting, "Some of its estimates are not finite numbers")
         return Attempt(predictions, failures)
 
-    def _on_target_scale(self, standardised: np.ndarray, setting: Setting) -> np.ndarray:
-        predictions = self.scales[setting.scale].back(standardised)
+    def _rise_since(self, inputs: np.ndarray, sharing: list[Setting]) -> np.ndarray | float:
+        """What the trend adds after the last date, standardised."""
+        if not self.trend or not (beyond := self.trend.time_beyond(inputs)).any():
+            return 0.0
+        path = self.paths[sharing[0]]
+        slopes = self.trend.slopes(lambda moved: path.predict(self.preprocessor.transform(moved), sharing))
+        return slopes[..., None] * beyond
+
+    def _on_target_scale(self, standardised: np.ndarray, setting: Setting, footing: Footing | None) -> np.ndarray:
+        is_ready = setting.learner.gives_estimates
+        predictions = standardised if is_ready else self.scales[setting.scale].back(standardised, footing)
         return predictions if setting.learner.textbook else self.limits.clip(predictions)
 
 
@@ -90,7 +110,9 @@ class Ensemble:
 
 def by_inputs(settings: Iterable[Setting]) -> list[list[Setting]]:
     """The settings in groups, each of which one `Fit` can serve."""
-    return list(grouped(settings, key=lambda setting: setting.learner.inputs).values())
+    return list(
+        grouped(settings, key=lambda setting: (setting.learner.inputs, setting.learner.ignores_the_past)).values()
+    )
 
 
 def fit_settings(task: Task, rows: Rows, settings: Iterable[Setting], threads: int) -> list[Fit]:
@@ -122,6 +144,17 @@ def refuse_failures(failures: dict[Setting, str]) -> None:
         raise InputError(
             f"The model {quoted([setting.model])} passed cross-validation, but failed on other rows. {failure}"
         )
+
+
+def _places_for(learner: Learner, rows: Rows) -> slice | list[int]:
+    if learner.ignores_the_past:
+        return rows.places_without_the_past
+    return slice(None) if learner.reads else rows.input_places
+
+
+def _as_learned(rows: Rows, footing: Footing | None) -> Rows:
+    """A level's mean target must speak of what is learned, which in a series is the change."""
+    return replace(rows, y=(rows.y - footing.base) / footing.unit) if footing else rows
 
 
 def _by_path(settings: Iterable[Setting]) -> list[list[Setting]]:

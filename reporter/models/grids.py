@@ -44,7 +44,14 @@ def tree_sizes(problem: Problem) -> list[Parameters]:
 def boosting_grid(problem: Problem) -> list[Parameters]:
     if problem.settings.xgboost:
         return _stated_boosting(problem.settings.xgboost)
-    fits = _default_boosting(problem)
+    return _in_stages(_default_boosting(problem))
+
+
+def first_boosting_fit(problem: Problem) -> list[Parameters]:
+    return _in_stages(_default_boosting(problem)[:1])
+
+
+def _in_stages(fits: list[Parameters]) -> list[Parameters]:
     return [fit | {"n_estimators": round(fit["n_estimators"] * stage)} for fit in fits for stage in STAGES]
 
 

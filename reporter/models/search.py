@@ -93,13 +93,15 @@ class Search:
     def factor(self, setting: Setting) -> float:
         """That undoes the bias of a tried setting's log."""
         validation = self.validation
-        return log_bias_factor(setting, validation.scoring.primary, validation.y, self.trials[setting].predictions)
+        return log_bias_factor(setting, validation.scoring.primary, validation.unseen, self.trials[setting].predictions)
 
     def _recipe(self, setting: Setting, predictions: np.ndarray) -> Recipe:
         if setting.learner.textbook:
             return Recipe.single(setting)
         validation = self.validation
-        return Recipe.single(setting, log_bias_factor(setting, validation.scoring.primary, validation.y, predictions))
+        return Recipe.single(
+            setting, log_bias_factor(setting, validation.scoring.primary, validation.unseen, predictions)
+        )
 
     def _jobs_for(self, settings: list[Setting]) -> list[_Job]:
         numbers = range(len(self.validation.folds))

@@ -7,7 +7,7 @@ from reporter.features.matrix import Rows
 from reporter.grouping import grouped
 from reporter.models.candidates import Candidate, blend, ready_for_use, single
 from reporter.models.catalogue import BLEND
-from reporter.models.choice import choose
+from reporter.models.choice import choose, without_lucky_outsiders
 from reporter.models.entrants import Entrants, enter_models
 from reporter.models.entry import ModelEntry, Problem
 from reporter.models.final import FinalModel, fit_full_size
@@ -59,12 +59,14 @@ def select(
     workers: Workers,
 ) -> Selection:
     scales = task.scale_choices(rows.y[split.train])
+    of_a_series = split.plan.series.columns if split.plan.series else ()
     problem = Problem(
         settings=settings,
         rows=len(split.tuning),
         features=len(rows.features[rows.input_places]),
         is_sampled=split.is_sampled,
-        has_benchmark=bool(rows.features[rows.rule_places]),
+        has_inputs=any(feature.column not in of_a_series for feature in rows.features[rows.input_places]),
+        asides=rows.asides,
     )
     entrants = enter_models(task, problem, scales, own_models)
 
@@ -75,7 +77,7 @@ def select(
     tried = {name: search.tried(grid) for name, grid in entrants.grids.items()}
     candidates = {name: single(search, search.best(grid)) for name, grid in tried.items() if grid}
 
-    eligible = _eligible(candidates, scales.required)
+    eligible = without_lucky_outsiders(_eligible(candidates, scales.required), candidates, search.validation)
     leader = min(eligible, key=lambda name: candidates[name].loss)
     pool = _blend_pool(search, entrants, eligible, leader, problem)
     skipped = dict(entrants.skipped)
@@ -148,8 +150,8 @@ def _blend_pool(
     for name in eligible:
         entry = entrants.entries[name]
         # The leader always joins, so that a model that led by luck need not stand alone.
-        joins = entry.blends or name == leader or are_named
-        if joins and not entry.is_simple_rule:
+        is_invited = (name == leader or are_named) and not entry.is_simple_rule
+        if entry.blends or is_invited:
             best_first = sorted(search.tried(entrants.grids[name]), key=search.loss)
             fits = grouped(best_first, key=entry.fit_key).values()
             pool += [fit[0] for fit in fits][:most_fits]

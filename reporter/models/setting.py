@@ -7,7 +7,7 @@ from typing import Protocol, Self
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from reporter.features.matrix import Preprocessor
+from reporter.features.matrix import Aside, Preprocessor
 from reporter.models.training import Training
 from reporter.tasks.task import Limits, ScaleName
 
@@ -31,8 +31,12 @@ class Learner:
     """What an `EstimatorPath` fits."""
     textbook: bool = False
     """Equals its scikit-learn namesake, so its estimates are left as they are unless it is chosen."""
-    reads_the_benchmark: bool = False
-    """Whether it gets the study's benchmark column after the inputs."""
+    reads: Aside | None = None
+    """The ready estimate that it passes on."""
+    ignores_the_past: bool = False
+    """Whether it learns a series' target as it is, from the table's own columns."""
+    gives_estimates: bool = False
+    """Whether its path answers in the target's own units, and not on a standardised scale."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +84,11 @@ class Recipe:
 
     @property
     def reads_the_benchmark(self) -> bool:
-        return any(setting.learner.reads_the_benchmark for setting in self.settings)
+        return any(setting.learner.reads == "benchmark" for setting in self.settings)
+
+    @property
+    def uses_inputs(self) -> bool:
+        return not all(setting.learner.gives_estimates for setting in self.settings)
 
     def mix(self, predictions: Mapping[Setting, np.ndarray], limits: Limits) -> np.ndarray:
         mixed = np.sum([one.weight * one.factor * predictions[one.setting] for one in self.ingredients], axis=0)

@@ -5,15 +5,23 @@ from functools import cached_property
 
 import numpy as np
 
-from reporter.features.matrix import Preprocessor, Rows, fits_one_block
+from reporter.features.matrix import Footing, Preprocessor, Rows, fits_one_block
 from reporter.tasks.task import Scale, ScaleName
 
 
 class Training:
     """Training rows with their fitted preprocessor and scales, shared by all learners that take the same inputs."""
 
-    def __init__(self, rows: Rows, preprocessor: Preprocessor, scales: dict[ScaleName, Scale], threads: int) -> None:
+    def __init__(
+        self,
+        rows: Rows,
+        footing: Footing | None,
+        preprocessor: Preprocessor,
+        scales: dict[ScaleName, Scale],
+        threads: int,
+    ) -> None:
         self.rows = rows
+        self.footing = footing
         self.preprocessor = preprocessor
         self.scales = scales
         self.threads = threads
@@ -31,5 +39,7 @@ class Training:
 
     def targets(self, names: Iterable[ScaleName]) -> dict[ScaleName, np.ndarray]:
         """The target on each of these scales, standardised."""
-        scales = {name: self.scales[name] for name in sorted(set(names))}
-        return {name: scale.standardise(scale.transform(self.rows.y)) for name, scale in scales.items()}
+        return {name: self.scales[name].standardise(self.transformed(name)) for name in sorted(set(names))}
+
+    def transformed(self, name: ScaleName) -> np.ndarray:
+        return self.scales[name].transform(self.rows.y, self.footing)

@@ -8,7 +8,7 @@ import pandas as pd
 from reporter.features.matrix import Feature, Rows
 from reporter.models.selection import Selection
 from reporter.predict.memory import Memory, choose_memory, have_other_rows
-from reporter.predict.ranges import Ranges, fit_ranges
+from reporter.predict.ranges import Ranges, fit_ranges, fit_ranges_of_a_series
 from reporter.predict.strangers import FEWEST_ROWS, Strangers
 from reporter.split.partition import Split
 from reporter.tasks.task import Limits
@@ -43,6 +43,9 @@ def calibrate(selection: Selection, rows: Rows, split: Split, strangers: Strange
         return fit_ranges(sized_by.take(positions), predictions, rows_per_unit)
 
     unseen, predictions = selection.final.unseen, selection.final.unseen_predictions
+    if series := split.plan.series:
+        cut_offs = split.units_among(unseen)
+        return Calibration(limits, fit_ranges_of_a_series(rows.take(unseen), predictions, series.horizon, cut_offs))
     if strangers and strangers.are_harder and split.entities is not None:
         known = split.is_of_a_known_entity[unseen]
         return Calibration(

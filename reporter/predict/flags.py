@@ -15,7 +15,7 @@ Masks = Mapping[str, np.ndarray]
 
 
 class Span(NamedTuple):
-    """The training rows' smallest and largest value in a column of numbers or dates."""
+    """The values of a column of numbers or dates that earn no flag."""
 
     low: float | pd.Timestamp
     high: float | pd.Timestamp
@@ -32,6 +32,12 @@ def flag_rows(frame: pd.DataFrame, problems: Mapping[str, Masks]) -> list[str]:
     return [flag.removeprefix(SEPARATOR) for flag in flags]
 
 
+def usual_span(column: pd.Series, is_the_time: bool) -> Span:
+    """New rows are meant to be later, and the trend is followed for as long again as the table spans."""
+    low, high = column.min(), column.max()
+    room = FAR_OUTSIDE * (high - low)
+    return Span(low - room, high + (high - low if is_the_time else room))
+
+
 def far_outside(column: pd.Series, span: Span) -> np.ndarray:
-    room = FAR_OUTSIDE * (span.high - span.low)
-    return ((column < span.low - room) | (column > span.high + room)).to_numpy()
+    return ((column < span.low) | (column > span.high)).to_numpy()

@@ -15,13 +15,15 @@ from threadpoolctl import threadpool_limits
 
 from reporter.errors import InputError
 from reporter.features.encoder import Encoder
-from reporter.features.matrix import Rows
+from reporter.features.history.history import History
+from reporter.features.matrix import Feature, Rows
 from reporter.models.fitting import fit_recipe
 from reporter.models.setting import Recipe
 from reporter.predict.calibration import Calibration
-from reporter.predict.flags import Span, far_outside, flag_rows
+from reporter.predict.flags import far_outside, flag_rows, usual_span
 from reporter.predict.new_rows import NewRows, TypedRows, lacking_error, needed_columns, read_new_rows, type_rows
 from reporter.predict.past import Past
+from reporter.split.series import Series
 from reporter.study.resolve import without_codes
 from reporter.study.schema import Study
 from reporter.table.convert import convert
@@ -44,6 +46,7 @@ class ReportModel(RegressorMixin, BaseEstimator):
         task: Task,
         recipe: Recipe,
         calibration: Calibration,
+        series: Series | None = None,
         main_inputs: Sequence[str] = (),
         n_jobs: int = 1,
     ) -> None:
@@ -52,6 +55,7 @@ class ReportModel(RegressorMixin, BaseEstimator):
         self.task = task
         self.recipe = recipe
         self.calibration = calibration
+        self.series = series
         self.main_inputs = main_inputs
         self.n_jobs = n_jobs
 
@@ -61,7 +65,7 @@ class ReportModel(RegressorMixin, BaseEstimator):
 
     def fit(self, X: pd.DataFrame, y: ArrayLike) -> Self:
         """Rows without a target are left out, as in the report."""
-        frame = type_rows(self._read(X), self.study, self.spellings).frame
+        frame = type_rows(self._read(X), self.study, self.spellings, self._series_columns()).frame
         targets = self._encoded_targets(y)
         if len(frame) != len(targets):
             raise InputError(f"There are {len(frame):,} rows but {len(targets):,} targets.")
@@ -70,15 +74,18 @@ class ReportModel(RegressorMixin, BaseEstimator):
 
     def fit_typed(self, frame: pd.DataFrame, y: np.ndarray) -> Self:
         """Fits on rows that have been read already, and on their encoded targets."""
-        needed = {*needed_columns(self.study), *self._used_benchmark()}
+        needed = {*needed_columns(self.study, self._series_columns()), *self._used_benchmark()}
         self.feature_names_in_ = np.array([name for name in self.study.columns if name in needed], dtype=object)
         self.n_features_in_ = len(self.feature_names_in_)
-        measured = self.study.with_role("numeric", "date")
-        self.spans_ = {name: Span(frame[name].min(), frame[name].max()) for name in measured}
+        measured = [name for name in self.study.with_role("numeric", "date") if name not in self._series_columns()]
+        self.spans_ = {name: usual_span(frame[name], is_the_time=name == self.study.split.time) for name in measured}
         always_filled = [name for name in self.main_inputs if not frame[name].hasnans]
-        self.flagged_if_missing_ = [*always_filled, *self._used_benchmark()]
+        self.flagged_if_missing_ = [*always_filled, *self._used_benchmark(), *self._series_columns()]
         self.encoder_ = Encoder(frame, self.study, self.spellings)
         rows = Rows(self.encoder_.encode(frame), y, self.encoder_.features)
+        self.history_ = History(self.series, frame, rows) if self.series else None
+        if self.history_:
+            rows = self.history_.own_rows(frame, rows, self.study.split.seed)
         self.calibration_ = replace(self.calibration, limits=self.task.limits(y))
         with threadpool_limits(1, user_api="blas"):
             self.ensemble_ = fit_recipe(self.task, rows, self.recipe, self.n_jobs)
@@ -89,27 +96,38 @@ class ReportModel(RegressorMixin, BaseEstimator):
 
     def predict(self, X: pd.DataFrame | str | Path) -> np.ndarray:
         frame = self._typed(self._read(X)).frame
-        return self._predict_typed(frame, self.encoder_.encode(frame))
+        _, encoded = self._encode(frame)
+        return self._estimates(frame, encoded)
 
     def predict_ranges(self, X: pd.DataFrame | str | Path | NewRows) -> pd.DataFrame:
         """Each row's `prediction`, its 90% range from `lower` to `upper`, and a `flag` if the row is unfamiliar."""
-        typed = self._typed(X if isinstance(X, NewRows) else self._read(X))
-        encoded = self.encoder_.encode(typed.frame)
-        ranges = partial(self.calibration_.ends, self.encoder_.features, encoded, self.past_.knows(typed.frame))
-        columns = self.task.prediction_columns(self._predict_typed(typed.frame, encoded), ranges)
-        index = X.index if isinstance(X, pd.DataFrame) else typed.frame.index
-        return pd.DataFrame({**columns, "flag": self._flags(typed)}, index=index)
+        predictions = self.predict_typed(self._typed(X if isinstance(X, NewRows) else self._read(X)))
+        return predictions.set_axis(X.index) if isinstance(X, pd.DataFrame) else predictions
+
+    def predict_typed(self, typed: TypedRows) -> pd.DataFrame:
+        """The same, for rows that have been read already."""
+        features, encoded = self._encode(typed.frame)
+        ranges = partial(self.calibration_.ends, features, encoded, self.past_.knows(typed.frame))
+        columns = self.task.prediction_columns(self._estimates(typed.frame, encoded), ranges)
+        return pd.DataFrame({**columns, "flag": self._flags(typed)}, index=typed.frame.index)
+
+    def _encode(self, frame: pd.DataFrame) -> tuple[tuple[Feature, ...], np.ndarray]:
+        encoded = self.encoder_.encode(frame)
+        return self.history_.new_rows(frame, encoded) if self.history_ else (self.encoder_.features, encoded)
+
+    def _series_columns(self) -> tuple[str, ...]:
+        return self.series.columns if self.series else ()
 
     def _read(self, X: object) -> NewRows:
         if not isinstance(X, pd.DataFrame | str | Path):
             raise InputError("Pass the rows as a DataFrame with the table's column names, or as the path of a file.")
-        return read_new_rows(Path(X) if isinstance(X, str) else X, self.study, self.spellings)
+        return read_new_rows(Path(X) if isinstance(X, str) else X, self.study, self.spellings, self._series_columns())
 
     def _typed(self, rows: NewRows) -> TypedRows:
         check_is_fitted(self)
         if lacking := [name for name in self._used_benchmark() if name not in rows.cells]:
             raise lacking_error(lacking, spare=[])
-        return type_rows(rows, self.study, self.spellings)
+        return type_rows(rows, self.study, self.spellings, self._series_columns())
 
     def _encoded_targets(self, y: ArrayLike) -> np.ndarray:
         target = self.study.target
@@ -120,7 +138,7 @@ class ReportModel(RegressorMixin, BaseEstimator):
         """Its column, if no model beat it."""
         return self.study.with_role("benchmark") if self.recipe.reads_the_benchmark else []
 
-    def _predict_typed(self, frame: pd.DataFrame, encoded: np.ndarray) -> np.ndarray:
+    def _estimates(self, frame: pd.DataFrame, encoded: np.ndarray) -> np.ndarray:
         with threadpool_limits(1, user_api="blas"):
             return self.past_.applied(frame, self.ensemble_.predict(encoded))
 
@@ -134,7 +152,13 @@ class ReportModel(RegressorMixin, BaseEstimator):
             "unreadable": typed.unreadable,
             "could be read in two ways": typed.doubtful,
             "missing": {
-                name: frame[name].isna().to_numpy() & ~typed.unreadable[name] for name in self.flagged_if_missing_
+                name: frame[name].isna().to_numpy() & ~typed.unreadable.get(name, np.False_)
+                for name in self.flagged_if_missing_
             },
         }
+        if self.series and self.history_:
+            unseen = problems["unseen level"].items()
+            problems["unseen level"] = {name: rows for name, rows in unseen if name not in self.series.columns}
+            problems["no history"] = {", ".join(self.series.keys): self.history_.is_new(frame)}
+            problems["beyond the horizon"] = {self.series.clock.dating.time: self.history_.is_beyond_the_horizon(frame)}
         return flag_rows(frame, problems)

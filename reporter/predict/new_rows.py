@@ -1,6 +1,6 @@
 """Rows to predict: read as the training table was, or refused where that would misread them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -53,11 +53,11 @@ class TypedRows:
     """And those whose cell could be read in two ways."""
 
 
-def needed_columns(study: Study) -> list[str]:
-    """The inputs, and the columns that tell what a gap in them means."""
+def needed_columns(study: Study, series_columns: Sequence[str] = ()) -> list[str]:
+    """The inputs, the columns that tell what a gap in them means, and those that place a row in its series."""
     used = study.with_role(*FEATURE_ROLES)
     amounts = (study.columns[name].absent_when_zero for name in used)
-    return list(dict.fromkeys([*used, *filter(None, amounts)]))
+    return list(dict.fromkeys([*used, *filter(None, amounts), *series_columns]))
 
 
 def helpful_columns(study: Study) -> list[str]:
@@ -66,14 +66,17 @@ def helpful_columns(study: Study) -> list[str]:
     return [name for name in helpful if name not in needed_columns(study)]
 
 
-def read_new_rows(source: Path | pd.DataFrame, study: Study, spellings: Mapping[str, Spelling]) -> NewRows:
+def read_new_rows(
+    source: Path | pd.DataFrame, study: Study, spellings: Mapping[str, Spelling], series_columns: Sequence[str] = ()
+) -> NewRows:
     """A column that the model needs must be there."""
     grid = _read_frame(source) if isinstance(source, pd.DataFrame) else _read_file(source, study, spellings)
     found = _find_columns(grid, spellings)
-    if lacking := [name for name in needed_columns(study) if name not in found]:
+    needed = needed_columns(study, series_columns)
+    if lacking := [name for name in needed if name not in found]:
         raise lacking_error(lacking, spare=[name for name in grid.cells.columns if name not in found.values()])
     cells = pd.DataFrame({name: grid.cells[own_name] for name, own_name in found.items()}, copy=False)
-    if swapped := half_converted_columns(cells[needed_columns(study)]):
+    if swapped := half_converted_columns(cells[needed]):
         raise InputError(
             f"In {quoted(swapped)}, a spreadsheet converted only the dates up to the 12th, and so swapped their day "
             "and month. Write the dates to predict as 2024-12-31."
@@ -81,8 +84,10 @@ def read_new_rows(source: Path | pd.DataFrame, study: Study, spellings: Mapping[
     return NewRows(cells, grid.delimiter)
 
 
-def type_rows(rows: NewRows, study: Study, spellings: Mapping[str, Spelling]) -> TypedRows:
-    needed = [*needed_columns(study), *(name for name in helpful_columns(study) if name in rows.cells)]
+def type_rows(
+    rows: NewRows, study: Study, spellings: Mapping[str, Spelling], series_columns: Sequence[str] = ()
+) -> TypedRows:
+    needed = [*needed_columns(study, series_columns), *(name for name in helpful_columns(study) if name in rows.cells)]
     cells = with_plain_numbers_typed(rows.cells[needed], spellings)
     texts = {name: Cells(cells[name]) for name in needed if cells[name].dtype.kind not in "iufM"}
     settled = _settle_doubts(texts, rows.delimiter, study, spellings)

@@ -4,18 +4,21 @@ A range runs from p + low × width to p + high × width, around the prediction p
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from reporter.features.matrix import Feature, Rows
 from reporter.predict.noise import Noise, find_noise
+from reporter.predict.widening import Widening, fit_widening
 
 LEVEL = 0.9
 # The size of the errors is followed over at most this many bands of the prediction, each with enough rows to trust.
 MOST_BANDS, ROWS_PER_BAND = 10, 60
 # A band's width is this quantile of its absolute errors, and at least this share of the overall mean.
 WIDTH_QUANTILE, SMALLEST_WIDTH = 0.8, 0.01
+# A series' ranges are widened by this share, over the root of the number of cut-offs that they were measured on.
+ROOM_FOR_ONE_CUT_OFF = 0.3
 # Keeps a count that should be whole from being rounded down.
 ROUNDING = 1e-9
 
@@ -41,17 +44,33 @@ class Ranges:
     noise: tuple[Noise, ...]
     low: float
     high: float
+    widening: Widening | None = None
 
     def __call__(
         self, features: tuple[Feature, ...], X: np.ndarray, predictions: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """The lower and the upper ends."""
         width = self.size.at(predictions) * _factors(self.noise, features, X)
+        if self.widening:
+            width = width * self.widening.at(features, X)
         return predictions + self.low * width, predictions + self.high * width
 
 
-def fit_ranges(rows: Rows, predictions: np.ndarray, rows_per_unit: float) -> Ranges:
+def fit_ranges_of_a_series(rows: Rows, predictions: np.ndarray, horizon: int, cut_offs: int) -> Ranges:
+    """From the errors as multiples of what is usual for their series and their distance from the cut-off."""
     errors = rows.y - predictions
+    widening = fit_widening(rows, np.abs(errors), horizon)
+    ranges = _ranges(rows.only(rows.input_places), predictions, errors / widening.at(rows.features, rows.X), horizon)
+    # Whether the folds ran high or low is their luck, and so is how calm their few cut-offs were.
+    reach = (ranges.high - ranges.low) / 2 * (1 + ROOM_FOR_ONE_CUT_OFF / cut_offs**0.5)
+    return replace(ranges, low=-reach, high=reach, widening=widening)
+
+
+def fit_ranges(rows: Rows, predictions: np.ndarray, rows_per_unit: float) -> Ranges:
+    return _ranges(rows, predictions, rows.y - predictions, rows_per_unit)
+
+
+def _ranges(rows: Rows, predictions: np.ndarray, errors: np.ndarray, rows_per_unit: float) -> Ranges:
     misses = np.abs(errors)
     noise = find_noise(rows, misses / _error_size(misses, predictions).at(predictions), rows_per_unit)
     factors = _factors(noise, rows.features, rows.X)

@@ -62,7 +62,7 @@ def verdict_text(results: Results) -> str:
     """Page one, for a terminal."""
     writer = _Writer(results)
     verdict = macros_of("words/verdict.html", writer.variables)
-    sentences = (verdict.answer(), verdict.judgement(), verdict.other_cases(), verdict.drivers())
+    sentences = (verdict.answer(), verdict.judgement(), verdict.needs(), verdict.other_cases(), verdict.drivers())
     lines = [plain_text(sentence) for sentence in sentences]
     for caution in writer.summary.page_one.cautions.shown:
         lines.append(f"Take care: {plain_text(writer.words_of(caution).message)}")

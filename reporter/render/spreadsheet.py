@@ -4,6 +4,8 @@ import re
 
 import pandas as pd
 
+from reporter.table.numbers import number_text
+
 # A spreadsheet would run a cell that starts like this, unless it is a plain number.
 _FORMULA = re.compile(r"[=+\-@\t\r](?![\d.]+$)")
 
@@ -12,9 +14,16 @@ def _as_text(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
-def predictions_csv(labels: pd.Series, predictions: pd.DataFrame) -> bytes:
-    name = f"{labels.name} (identifier)" if labels.name in predictions else labels.name
+def as_typed(labels: pd.DataFrame) -> pd.DataFrame:
+    """With years and other whole numbers free of decimals."""
+    numbers = labels.select_dtypes("float")
+    return labels.assign(**{name: column.map(number_text, na_action="ignore") for name, column in numbers.items()})
+
+
+def predictions_csv(labels: pd.DataFrame, predictions: pd.DataFrame) -> bytes:
     table = predictions.reset_index(drop=True)
-    table.insert(0, _as_text(name), [_as_text(label) for label in labels.tolist()])
+    for place, (name, column) in enumerate(labels.items()):
+        heading = f"{name} (identifier)" if name in predictions else name
+        table.insert(place, _as_text(heading), [_as_text(label) for label in column.tolist()])
     text: str = table.to_csv(index=False, lineterminator="\n")
     return text.encode()

@@ -46,7 +46,7 @@ class Lineup:
     numbers: frozenset[str]
     """The columns whose zeros are amounts, and not the first grade or an absent word."""
     times: frozenset[str]
-    """The columns that tell the time. A target that grows with them is a trend, and no leak."""
+    """The columns that tell the time, or a panel's entity. A target that grows with them is a trend, and no leak."""
     percentages: frozenset[str]
     in_time_order: bool
 
@@ -90,7 +90,7 @@ def line_up(resolved: Resolved, rows: np.ndarray, columns: list[str], to_suspect
     study, spellings = resolved.study, resolved.table.spellings
     frame = resolved.frame.iloc[rows]
     as_inputs = study.replacing(columns={name: _as_input(study.columns[name], frame[name]) for name in columns})
-    times = [*as_inputs.with_role("date"), study.split.time]
+    times = [*as_inputs.with_role("date"), study.split.time, *resolved.series_columns]
     return Lineup(
         y=frame[study.target.name].to_numpy(),
         suspects=to_suspects(frame, as_inputs, spellings),

@@ -53,6 +53,8 @@ def cut_off_end(order: np.ndarray, units: np.ndarray, share: float) -> tuple[np.
 
 
 def _fold_count(units: np.ndarray, settings: SplitSettings) -> int:
+    if settings.horizon and settings.method == "time":
+        return _fold_count_of_a_series(len(pd.unique(units)), settings.folds)
     if settings.folds:
         return settings.folds
     if settings.method not in ("time", "group"):
@@ -61,6 +63,12 @@ def _fold_count(units: np.ndarray, settings: SplitSettings) -> int:
     if settings.method == "time":
         available -= 1  # the first date can only be learned from
     return int(np.clip(available, FEWEST_FOLDS, DEFAULT_FOLDS))
+
+
+def _fold_count_of_a_series(horizons: int, stated: int | None) -> int:
+    """Each fold holds whole horizons, and the first horizon can only be learned from."""
+    wanted = stated or min(int(horizons * (1 - FIRST_TRAINING_SHARE)), DEFAULT_FOLDS)
+    return max(min(wanted, horizons - 1), FEWEST_FOLDS)
 
 
 def _cuts(units: np.ndarray, shares: np.ndarray) -> np.ndarray:

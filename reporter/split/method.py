@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from reporter.errors import InputError, quoted
 from reporter.split.entities import Entities, find_entities
-from reporter.split.series import TimeSeries, find_series
+from reporter.split.series import Regular, Series, find_series, with_horizon
 from reporter.study import names
 from reporter.study.resolve import Resolved
 from reporter.study.roles import is_year
@@ -18,24 +18,33 @@ class SplitPlan:
     settings: SplitSettings
     """With the method and its columns filled in."""
     reason: str
+    series: Series | None = None
+    """If the rows are forecast from their past."""
 
 
 def plan_split(resolved: Resolved) -> SplitPlan:
     stated = resolved.stated.split
-    series, time = _find_time(resolved)
+    regular, time = _find_time(resolved)
     stated_groups = [stated.group] if stated.group else resolved.stated.with_role("group")
     group = _main_group(resolved, stated_groups or resolved.study.with_role("group"))
-    is_open = not group and stated.entities is None and stated.method != "time" and (stated.method or not series)
+    is_open = not group and stated.entities is None and stated.method != "time" and (stated.method or not regular)
     found = find_entities(resolved.frame, resolved.study) if is_open else None
 
     has_new_entities = bool(group or (found and found.keep_coming))
-    method = stated.method or _infer_method(bool(stated_groups), series, has_new_entities)
+    method = stated.method or _infer_method(bool(stated_groups), regular, has_new_entities)
     settings = stated.replacing(method=method, time=time, group=group)
     if found:
         settings = _with_entities(settings, found, resolved)
     if (method == "time" and not time) or (method == "group" and not settings.entity_columns):
         raise InputError(f'A split by {method} needs a column. Name it under [split]: {method} = "...".')
-    return SplitPlan(settings, _reason(settings, series, found))
+    reason = _reason(settings, regular, found)
+    if method != "time" or not regular or not regular.series:
+        _refuse_a_horizon(stated, method)
+        return SplitPlan(settings, reason)
+    series = with_horizon(regular.series, stated.horizon)
+    return SplitPlan(
+        settings.replacing(horizon=series.horizon, entities=series.keys or stated.entities), reason, series
+    )
 
 
 def with_plan(resolved: Resolved, plan: SplitPlan) -> Resolved:
@@ -49,10 +58,29 @@ def with_plan(resolved: Resolved, plan: SplitPlan) -> Resolved:
     resolved = resolved.with_role("categorical", dict.fromkeys(spare, "An identifier that repeats, used as a category"))
     if parting and parting not in groups and parting not in resolved.stated.columns:
         resolved = resolved.with_role("group", {parting: plan.reason})
+    if plan.series:
+        resolved = _with_series(resolved, plan.series)
     return replace(resolved, study=resolved.study.replacing(split=settings))
 
 
-def _find_time(resolved: Resolved) -> tuple[TimeSeries | None, str | None]:
+def _with_series(resolved: Resolved, series: Series) -> Resolved:
+    of_the_time = dict.fromkeys(series.clock.dating.columns, "Tells each row's period")
+    of_the_entity = dict.fromkeys(series.keys, "Tells whose past a row continues")
+    return replace(
+        resolved, series_columns=series.columns, reasons={**resolved.reasons, **of_the_time, **of_the_entity}
+    )
+
+
+def _refuse_a_horizon(stated: SplitSettings, method: SplitMethod) -> None:
+    """Under a method that the study chose, it is only left over from a split by time."""
+    if stated.horizon and (method == "time" or not stated.method):
+        raise InputError(
+            "A `horizon` needs a series: regular periods with one row each, or one for each entity. "
+            "Name the `time` and the `entities` under [split], add up the rows of each period, or leave `horizon` out."
+        )
+
+
+def _find_time(resolved: Resolved) -> tuple[Regular | None, str | None]:
     """The series that the rows form, and the column that dates them."""
     stated = resolved.stated.split.time
     if stated and resolved.frame[stated].dtype.kind not in "fM":
@@ -62,8 +90,8 @@ def _find_time(resolved: Resolved) -> tuple[TimeSeries | None, str | None]:
     dates = resolved.study.with_role("date")
     amounts_and_labels = resolved.study.with_role("numeric", "categorical")
     years = [name for name in amounts_and_labels if is_year(name, resolved.frame[name])]
-    series = find_series(resolved.frame, [stated] if stated else dates + years, list(resolved.study.columns))
-    return series, stated or (series.time if series else _column_that_dates_rows(dates, years))
+    regular = find_series(resolved, [stated] if stated else dates + years)
+    return regular, stated or (regular.time if regular else _column_that_dates_rows(dates, years))
 
 
 def _column_that_dates_rows(dates: list[str], years: list[str]) -> str | None:
@@ -77,10 +105,10 @@ def _main_group(resolved: Resolved, groups: list[str]) -> str | None:
     return max(groups, key=lambda name: (names.suggests_entity(name), resolved.frame[name].nunique()), default=None)
 
 
-def _infer_method(group_is_stated: bool, series: TimeSeries | None, has_new_entities: bool) -> SplitMethod:
+def _infer_method(group_is_stated: bool, regular: Regular | None, has_new_entities: bool) -> SplitMethod:
     if group_is_stated:
         return "group"
-    if series:
+    if regular:
         return "time"
     return "group" if has_new_entities else "stable"
 
@@ -93,10 +121,10 @@ def _with_entities(settings: SplitSettings, found: Entities, resolved: Resolved)
     return settings.replacing(entities=found.columns)
 
 
-def _reason(settings: SplitSettings, series: TimeSeries | None, found: Entities | None) -> str:
+def _reason(settings: SplitSettings, regular: Regular | None, found: Entities | None) -> str:
     method = settings.method
-    if method == "time" and series:
-        return series.reason
+    if method == "time" and regular:
+        return regular.reason
     if method == "group" and found:
         shared = quoted(found.columns, most=NAMED_COLUMNS)
         if found.own_columns:
@@ -104,6 +132,6 @@ def _reason(settings: SplitSettings, series: TimeSeries | None, found: Entities 
         return f"Rows belong together in sets, within which {shared} are constant"
     if method == "group" and settings.group:
         return f"The identifier {quoted([settings.group])} repeats"
-    if method == "stable" and not series and not settings.group and not (found and found.keep_coming):
+    if method == "stable" and not regular and not settings.group and not (found and found.keep_coming):
         return "The rows form no regular series, and no identifier repeats"
     return "Stated in the study"

@@ -8,10 +8,11 @@ import pandas as pd
 from sklearn.model_selection import train_test_split
 
 from reporter.errors import InputError, quoted
+from reporter.split.dating import moments
 from reporter.split.folds import DEFAULT_FOLDS, FEWEST_ROWS_PER_FOLD, Fold, TooFewRows, cut_off_end, make_folds
 from reporter.split.hashes import RowHashes, hash_rows, scrambled, shuffled
 from reporter.split.method import SplitPlan, plan_split, with_plan
-from reporter.split.series import moments
+from reporter.split.series import Series
 from reporter.study.resolve import Resolved, require_features, without_incomplete_rows
 from reporter.study.schema import SplitSettings
 
@@ -21,7 +22,7 @@ SAMPLE_ROWS = 20_000
 RESERVE_ROWS = 10_000
 # Fewer dates cannot show how dates differ, so their rows are resampled one by one.
 FEWEST_DATES_TO_RESAMPLE = 3
-FEWEST_BLOCKS = 8
+FEWEST_BLOCKS, FEWEST_STRETCHES = 8, 4
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,9 @@ class Split:
     folds: list[Fold]
     """As positions within `tuning`."""
     units: np.ndarray
-    """Per row of the table, a number shared by the rows that stay together: an entity, a date, or copies."""
+    """Per row of the table, a number shared by the rows that stay together: an entity, a date, a cut-off, or copies."""
+    periods: np.ndarray | None
+    """Per row of a series."""
     keys: np.ndarray
     """Per row of the table, a hash by which a later version can find it."""
     entities: np.ndarray | None
@@ -90,6 +93,8 @@ class Split:
 
     def clusters(self, positions: np.ndarray) -> np.ndarray:
         """Numbers from 0 for the rows that are resampled together: an entity, copies, or a block of dates."""
+        if self.plan.series and self.periods is not None:
+            return _stretches(self.periods[positions], self.plan.series)
         unit_of_row, units = pd.factorize(self.units[positions], sort=True)
         if self.plan.settings.method != "time":
             return unit_of_row
@@ -109,7 +114,7 @@ def split_rows(resolved: Resolved) -> tuple[Resolved, Split]:
     resolved = without_incomplete_rows(resolved)
 
     hashes = hash_rows(resolved.frame, resolved.study)
-    units = _units(resolved.frame, hashes, plan.settings)
+    units = _units(resolved.frame, hashes, plan)
     try:
         train, test = _train_and_test(units, hashes.keys, plan.settings)
         tuning, reserve = _tuning_and_reserve(train, units, hashes.keys)
@@ -124,6 +129,7 @@ def split_rows(resolved: Resolved) -> tuple[Resolved, Split]:
         reserve=reserve,
         folds=folds,
         units=units,
+        periods=plan.series.period_of_row(resolved.frame) if plan.series else None,
         keys=hashes.keys,
         entities=hashes.entities,
         overlap=_overlap(hashes, train, test),
@@ -131,8 +137,20 @@ def split_rows(resolved: Resolved) -> tuple[Resolved, Split]:
     return resolved, split
 
 
-def _units(frame: pd.DataFrame, hashes: RowHashes, settings: SplitSettings) -> np.ndarray:
+def _stretches(periods: np.ndarray, series: Series) -> np.ndarray:
+    """The forecasts from one cut-off miss together, so they are one stretch, unless that would leave too few."""
+    span = int(np.ptp(periods)) + 1 if len(periods) else 0
+    if span < FEWEST_DATES_TO_RESAMPLE:
+        return np.arange(len(periods))
+    length = int(np.clip(span // FEWEST_STRETCHES, 1, series.horizon))
+    return pd.factorize((series.periods - 1 - periods) // length)[0]
+
+
+def _units(frame: pd.DataFrame, hashes: RowHashes, plan: SplitPlan) -> np.ndarray:
     """A number per row. Rows with the same number stay together, and the highest numbers become the test rows."""
+    settings = plan.settings
+    if plan.series:
+        return plan.series.cut_offs(plan.series.period_of_row(frame))
     if settings.method == "time":
         period_of_row, _ = pd.factorize(moments(frame, str(settings.time)), sort=True)
         return period_of_row.clip(min=0)  # undated rows join the earliest

@@ -1,145 +1,145 @@
-"""Whether the rows form a regular series or panel in time."""
+"""Whether the rows form a series or a panel in time, and how far ahead it is forecast."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import combinations
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from reporter.errors import quoted
-from reporter.study import names
-from reporter.study.roles import is_year
-from reporter.table.levels import rows_per_code
-from reporter.table.months import month_number
+from reporter.errors import InputError, quoted
+from reporter.split.clock import DAY, REGULAR_SHARE, WEEK, YEAR, Clock, Unit, find_clock, share_near_median
+from reporter.split.counters import counts_time, possible_counters
+from reporter.split.dating import datings
+from reporter.split.lags import shortest_lag
+from reporter.split.panel import Key, Keys, have_own_cells
+from reporter.study.resolve import Resolved
 
-# Dates drawn at random reach about 0.63 in even steps and in equal rows per date; weekdays without weekends 0.8.
-REGULAR_SHARE = 0.7
-# One period for the test, one to start from, and two folds.
-FEWEST_PERIODS = 4
-# Months and years differ in length by up to a tenth.
-STEP_TOLERANCE = 0.11
-# Rows per cell of the entity-by-period grid: a panel may have gaps, but hardly any repeats.
-LEAST_FILL, MOST_FILL = 0.6, 1.05
-ROWS_WITH_OWN_CELL = 0.95
-# Late starters and early leavers make for more entities than any one period has rows.
-ENTITIES_PER_ROW_OF_A_PERIOD = 2
-MOST_PAIRED_KEYS = 12
-PROBED_ROWS = 10_000
+HORIZONS: dict[Unit, int] = {"hour": 168, "day": 28, "week": 13, "month": 12, "quarter": 4}
+OTHER_HORIZON = 3
+# The history holds this many horizons: one for the test, one for each of two folds, and one to start from.
+HORIZONS_IN_THE_HISTORY = 4
+# A season must have come round this often, and have no more periods than this.
+FEWEST_CYCLES, LONGEST_SEASON = 1.5, 700
+# A year holds 52.18 weeks.
+CYCLE_TOLERANCE = 0.005
+# Office hours fill a quarter of the hours. With far fewer periods filled, there is no history to speak of.
+LEAST_FILLED_PERIODS = 0.1
 
 
 @dataclass(frozen=True)
-class TimeSeries:
-    time: str
-    keys: tuple[str, ...] = ()
+class Series:
+    clock: Clock
+    keys: Key
     """The columns that name a panel's entities. None for a single series."""
+    periods: int
+    """From the first to the last, gaps included."""
+    horizon: int
+    lagged_input: str | None = None
+    """A column that holds an earlier target, and so shortened the horizon."""
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (*self.clock.dating.columns, *self.keys)
+
+    @property
+    def seasons(self) -> tuple[int, ...]:
+        """In periods, the shortest first: a day and a week, or else a year."""
+        seconds = self.clock.seconds
+        if not seconds:
+            return ()
+        lengths = (cycle / seconds for cycle in ((DAY, WEEK) if seconds < WEEK / 2 else (YEAR,)))
+        whole = (round(length) for length in lengths if abs(round(length) / length - 1) < CYCLE_TOLERANCE)
+        return tuple(season for season in whole if 1 < season <= min(LONGEST_SEASON, self.periods / FEWEST_CYCLES))
 
     @property
     def reason(self) -> str:
-        if self.keys:
-            return f"The rows form a panel: one for each {quoted(self.keys)} and {quoted([self.time])}"
-        return f"The rows form a regular series by {quoted([self.time])}"
+        times = quoted(self.clock.dating.columns)
+        form = f"a panel of {quoted(self.keys)}" if self.keys else "a regular series"
+        limit = f". {quoted([str(self.lagged_input)])} holds an earlier target, which limits the horizon"
+        return f"The rows form {form} by {times}{limit if self.lagged_input else ''}"
+
+    def period_of_row(self, frame: pd.DataFrame) -> np.ndarray:
+        """Of the table's own rows. Undated ones join the earliest."""
+        return np.nan_to_num(self.clock.periods(frame)).astype(int)
+
+    def cut_offs(self, periods: np.ndarray) -> np.ndarray:
+        """The last period that a forecast for each of these may know. They lie one horizon apart, up to the end."""
+        last = self.periods - 1
+        return last - ((last - periods) // self.horizon + 1) * self.horizon
 
 
-def find_series(frame: pd.DataFrame, times: list[str], columns: list[str]) -> TimeSeries | None:
-    """The series that the rows form by the first of the `times` that makes one, with its entities among `columns`."""
-    keys = _Keys(frame, [name for name in columns if frame[name].dtype.kind != "M"])
-    return next(filter(None, (_series_by(time, frame, keys) for time in times)), None)
+@dataclass(frozen=True)
+class Regular:
+    """Rows in regular periods. They are a series if each has a cell of its own, and else are only split by time."""
+
+    time: str
+    series: Series | None
+
+    @property
+    def reason(self) -> str:
+        return self.series.reason if self.series else f"The rows come in regular periods of {quoted([self.time])}"
 
 
-def _series_by(time: str, frame: pd.DataFrame, keys: "_Keys") -> TimeSeries | None:
-    when = moments(frame, time)
-    period_of_row, periods = pd.factorize(when, sort=True)
-    undated_share = (period_of_row < 0).mean()
-    if len(periods) < FEWEST_PERIODS or undated_share > 1 - REGULAR_SHARE:
+def find_series(resolved: Resolved, times: list[str]) -> Regular | None:
+    """By the first of the `times` that makes one; or else by a counter, unless the study names the time."""
+    frame, stated = resolved.frame, resolved.stated.split
+    keys = Keys(frame, [name for name in resolved.study.columns if frame[name].dtype.kind != "M"])
+    counters = [] if stated.time else [name for name in possible_counters(resolved) if name not in times]
+    found = [*_by_times(resolved, times, keys)]
+    with_series = next((one for one in found if one.series), None)
+    return with_series or next(iter(found), None) or next(_by_counters(resolved, counters, keys), None)
+
+
+def with_horizon(series: Series, stated: int | None) -> Series:
+    if stated is None or stated == series.horizon:
+        return series
+    # Something must come before the two folds and the test.
+    longest = (series.periods - 1) // (HORIZONS_IN_THE_HISTORY - 1)
+    if stated > longest:
+        raise InputError(
+            f"A horizon of {stated:,} cannot be tested on {series.periods:,} periods. "
+            f"Set `horizon` under [split] to {longest:,} or less, or add earlier rows."
+        )
+    return replace(series, horizon=stated, lagged_input=None)
+
+
+def _by_times(resolved: Resolved, times: list[str], keys: Keys) -> Iterator[Regular]:
+    """Up to the first series."""
+    frame = resolved.frame
+    for time in times:
+        for clock in filter(None, (find_clock(frame, dating) for dating in datings(frame, time))):
+            if series := _series_by(clock, resolved, keys):
+                yield Regular(time, series)
+                return
+            # Equal counts per year of birth or of manufacture are a design: years need an entity to follow.
+            rows_per_period = pd.Series(clock.periods(frame)).value_counts().to_numpy()
+            if clock.measure != "number" and share_near_median(rows_per_period, tolerance=0) >= REGULAR_SHARE:
+                yield Regular(time, None)
+
+
+def _by_counters(resolved: Resolved, counters: list[str], keys: Keys) -> Iterator[Regular]:
+    frame = resolved.frame
+    for name in counters:
+        clock = find_clock(frame, next(datings(frame, name)))
+        if clock and (series := _series_by(clock, resolved, keys)):
+            y = resolved.target_values.to_numpy()
+            if counts_time(clock, keys.entity_of_row(series.keys), series.period_of_row(frame), y):
+                yield Regular(name, series)
+
+
+def _series_by(clock: Clock, resolved: Resolved, keys: Keys) -> Series | None:
+    period_of_row, filled = pd.factorize(np.nan_to_num(clock.periods(resolved.frame)), sort=True)
+    periods = int(filled[-1]) + 1
+    if len(filled) < max(LEAST_FILLED_PERIODS * periods, HORIZONS_IN_THE_HISTORY):
         return None
-    steps = np.diff(periods.to_numpy().astype("int64"))
-    if _share_near_median(steps, STEP_TOLERANCE) < REGULAR_SHARE:
-        return None
-
-    rows_per_period = rows_per_code(period_of_row, len(periods))
-    equally_filled = _share_near_median(rows_per_period, tolerance=0) >= REGULAR_SHARE
-    # Equal counts per year of birth or of manufacture are a design, not a series: years need an entity to follow.
-    needs_no_entity = when.dtype.kind == "M" or np.median(rows_per_period) == 1
-    if equally_filled and needs_no_entity:
-        return TimeSeries(time)
-
-    most_entities = ENTITIES_PER_ROW_OF_A_PERIOD * rows_per_period.max()
-    for key, entity_of_row in keys.possible_entities(time, most_entities):
-        if _fills_a_grid(entity_of_row, period_of_row, len(periods)):
-            return TimeSeries(time, key)
-    return None
-
-
-def moments(frame: pd.DataFrame, time: str) -> pd.Series:
-    """When each row is. A year and a month in two columns make one date."""
-    months = _find_months(frame) if is_year(time, frame[time]) else None
-    if months is None:
-        return frame[time]
-    months_since_1970 = (12 * (frame[time] - 1970) + months.fillna(1) - 1).to_numpy()
-    return pd.Series(months_since_1970.astype("datetime64[M]").astype("datetime64[us]"), frame.index)
-
-
-def _find_months(frame: pd.DataFrame) -> pd.Series | None:
-    """As numbers from 1, the first column that is named as the row's month and holds nothing but months."""
-    for name in frame.columns:
-        words = names.words(name)
-        if words & names.MONTH and words <= names.MONTH | names.EVENT:
-            months = _month_numbers(frame[name])
-            if months.count() == frame[name].count() > 0:
-                return months
-    return None
-
-
-def _month_numbers(column: pd.Series) -> pd.Series:
-    if column.dtype == "category":
-        numbers = column.map(lambda level: month_number(level.rstrip(".")) or np.nan, na_action="ignore")
-        return numbers.astype(float)
-    if column.dtype.kind == "f":
-        return column.where(column.isin(range(1, 13)))
-    return pd.Series(np.nan, column.index)
-
-
-def _share_near_median(values: np.ndarray, tolerance: float) -> float:
-    usual = np.sort(values)[len(values) // 2]
-    return float(np.mean(np.abs(values - usual) <= tolerance * usual))
-
-
-class _Keys:
-    """The columns that could name a panel's entities. Each is counted once, however many times are tried."""
-
-    def __init__(self, frame: pd.DataFrame, columns: list[str]) -> None:
-        self.frame = frame
-        self.columns = columns
-        self._codes: dict[str, np.ndarray] = {}
-
-    def possible_entities(self, time: str, most: int) -> Iterator[tuple[tuple[str, ...], np.ndarray]]:
-        """The columns, and then the pairs of columns, with at most so many values; and each row's entity."""
-        few_valued = [name for name, count in self._probed_counts.items() if count <= most and name != time]
-        for name in few_valued:
-            yield (name,), self._codes_of(name)
-        for pair in combinations(few_valued[:MOST_PAIRED_KEYS], 2):
-            first, second = map(self._codes_of, pair)
-            # Keys are crossed: two ordinary attributes have far more combinations than a date has rows.
-            if (first.max() + 1) * (second.max() + 1) <= most:
-                yield pair, pd.factorize(first * len(self.frame) + second)[0]
-
-    @cached_property
-    def _probed_counts(self) -> dict[str, int]:
-        return {name: self.frame[name].iloc[:PROBED_ROWS].nunique() for name in self.columns}
-
-    def _codes_of(self, name: str) -> np.ndarray:
-        if name not in self._codes:
-            self._codes[name] = pd.factorize(self.frame[name], use_na_sentinel=False)[0]
-        return self._codes[name]
-
-
-def _fills_a_grid(entity_of_row: np.ndarray, period_of_row: np.ndarray, periods: int) -> bool:
-    rows = len(entity_of_row)
-    entities = entity_of_row.max() + 1
-    cells = entities * periods
-    if entities == 1 or not LEAST_FILL * cells <= rows <= MOST_FILL * cells:
-        return False
-    filled_cells = len(pd.unique(entity_of_row * (periods + 1) + period_of_row))
-    return filled_cells >= ROWS_WITH_OWN_CELL * rows
+    key = resolved.stated.split.entities or ()
+    if not have_own_cells(keys.entity_of_row(key), period_of_row):
+        if resolved.stated.split.entities is not None:
+            return None
+        key = keys.completing(period_of_row, clock.dating.columns) or ()
+        if not key:
+            return None
+    horizon = min(HORIZONS.get(clock.unit, OTHER_HORIZON), periods // HORIZONS_IN_THE_HISTORY)
+    lag = shortest_lag(resolved, keys.entity_of_row(key), filled[period_of_row].astype(int), horizon)
+    horizon, lagged_input = lag or (horizon, None)
+    return Series(clock, key, periods, horizon, lagged_input)

@@ -33,9 +33,14 @@ CODE = word_set(
 POSTAL = word_set("zip zipcode postcode postal postalcode plz pincode fips")
 MONTH = word_set("month mo mnth mth mon monat mois mes")
 WEEKDAY = word_set("weekday dow wday dayofweek")
+QUARTER = word_set("quarter qtr quartal trimestre")
+WEEK = word_set("week wk woche semaine semana")
+DAY = word_set("day tag jour día dia")
+HOUR = word_set("hour hr stunde heure hora")
 YEAR = word_set("year yr jahr année año ano")
 # What may stand beside "year" in the name of a column that dates the row itself.
 EVENT = word_set("of sold sale sales order transaction fiscal calendar survey report reporting observation visit")
+TIME = YEAR | QUARTER | MONTH | WEEK | DAY | HOUR | word_set("t time period wave round step timestep timepoint")
 DATE = word_set("date dt datum fecha datetime timestamp ts")
 MOMENTS = word_set(
     "when sold created updated modified opened closed hired joined listed started ended ordered submitted born due"
@@ -103,6 +108,12 @@ def suggests_amount(name: str) -> bool:
     counts_something = len(parts) > 1 and parts[0] in NUMBER_SIGN - {"code"}
     is_a_running_total = len(parts) > 2 and parts[-2:] == ("to", "date") and parts[-3] not in ("valid", "effective")
     return bool(AMOUNT.intersection(parts)) or counts_something or is_a_running_total
+
+
+def suggests_time(name: str) -> bool:
+    """`wave`, `week no` or `survey round`, but not `days in hospital` or `year built`."""
+    parts = words(name)
+    return bool(parts & TIME) and parts <= TIME | EVENT | NUMBER_SIGN | {"id", "index", "idx"}
 
 
 def says_id(name: str) -> bool:

@@ -37,6 +37,8 @@ class Resolved:
     rows_dropped: Mapping[str, int]
     reasons: Mapping[str, str]
     """Why each column has its role."""
+    series_columns: tuple[str, ...] = ()
+    """Those that tell a row's period and entity, once the split has found a series."""
 
     @property
     def frame(self) -> pd.DataFrame:

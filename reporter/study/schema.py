@@ -82,11 +82,12 @@ class SplitSettings(Section):
     group: str | None = None
     time: str | None = None
     entities: tuple[str, ...] | None = None
-    """Inputs whose values together tell an entity that has no `group` column."""
+    """Columns whose values together tell an entity that has no `group` column, or that a panel follows."""
+    horizon: Annotated[int, Field(ge=1)] | None = None
 
     @property
     def entity_columns(self) -> tuple[str, ...]:
-        """Under a split by time the same entities come back, and are an input like any other."""
+        """Under a split by time the same entities come back, and part no rows."""
         if self.method == "time":
             return ()
         return (self.group,) if self.group else self.entities or ()

@@ -31,6 +31,8 @@ _GUIDE = {
 def starter_study(resolved: Resolved, split_reason: str, table_path: str) -> str:
     comments = {section: list(lines) for section, lines in _GUIDE.items()}
     comments["split",] = [f"{split_reason}.", "Methods: stable, group, time, random."]
+    if resolved.series_columns:
+        comments["split",].append("`horizon` is how many periods ahead the forecasts reach.")
     for name, reason in resolved.reasons.items():
         comments["columns", name] = [f"{reason}."]
     for note in resolved.table.notes:

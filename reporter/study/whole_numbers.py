@@ -84,7 +84,7 @@ def _as_identifier(profile: Profile, has_leading_zeros: bool) -> RoleChoice | No
 def _counts_the_rows(profile: Profile) -> bool:
     """Distinct numbers that do not follow the file's order are measurements, unless their name says otherwise."""
     numbers, words = profile.distinct, profile.words
-    if len(numbers) < max(profile.rows, FEWEST_ROWS_FOR_CHANCE) or words & (names.AMOUNT | names.SEQUENCE):
+    if len(numbers) < max(profile.rows, FEWEST_ROWS_FOR_CHANCE) or words & (names.AMOUNT | names.SEQUENCE | names.TIME):
         return False
     if words and words <= names.ROW_NUMBER:
         return True

@@ -7,6 +7,7 @@ from typing import ClassVar, Literal, Protocol, Self
 import numpy as np
 import pandas as pd
 
+from reporter.features.matrix import Footing
 from reporter.study.schema import ModelSettings, TargetKind, TargetSettings
 from reporter.tasks.metric import Metric
 
@@ -22,11 +23,11 @@ class Scale(Protocol):
     spread: float
     """One standardised unit, in the units of `transform`."""
 
-    def transform(self, y: np.ndarray) -> np.ndarray: ...
+    def transform(self, y: np.ndarray, footing: Footing | None = None) -> np.ndarray: ...
 
     def standardise(self, transformed: np.ndarray) -> np.ndarray: ...
 
-    def back(self, standardised: np.ndarray) -> np.ndarray:
+    def back(self, standardised: np.ndarray, footing: Footing | None = None) -> np.ndarray:
         """Undoes both."""
 
 
@@ -73,7 +74,7 @@ class Task(Protocol):
 
     def scale_choices(self, y: np.ndarray) -> ScaleChoices: ...
 
-    def fit_scale(self, name: ScaleName, y: np.ndarray) -> Scale: ...
+    def fit_scale(self, name: ScaleName, y: np.ndarray, footing: Footing | None = None) -> Scale: ...
 
     def with_limits_from(self, training_y: np.ndarray, looks_forward: bool) -> Self:
         """Knowing the ends of the scale. They are found once, since each fold's rows would suggest others."""

@@ -40,10 +40,15 @@ def with_one_wild_row(method="stable"):
     return analysed(frame, split={"method": method})
 
 
+def two_a_day():
+    """Split by time, but no series, so that no forecast catches up with a shift."""
+    return orchard(N).assign(day=pd.date_range("2020-01-01", periods=N // 2).repeat(2))
+
+
 @cache
 def shifted_late():
     """The last 99 of the 120 test rows are 60 higher, beside a mean of about 200."""
-    frame = orchard(N).assign(day=pd.date_range("2020-01-01", periods=N))
+    frame = two_a_day()
     return analysed(frame.assign(harvest=frame.harvest + 60 * (frame.index > 500)))
 
 
@@ -311,7 +316,7 @@ def codes(report):
 
 @pytest.mark.parametrize("offset", [10_000, -200])
 def test_a_general_lean_is_told_as_one_and_blamed_on_no_segment(offset):
-    frame = orchard(N).assign(day=pd.date_range("2020-01-01", periods=N))
+    frame = two_a_day()
     report = analysed(frame.assign(harvest=frame.harvest + offset + 8 * (frame.index >= 480)))
     assert "Take care: Estimates ran 8." in report.verdict.replace("ran 7.", "ran 8.")
     assert "segment_bias" not in codes(report)

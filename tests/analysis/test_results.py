@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -122,10 +124,15 @@ def test_each_feature_check_can_fail():
     y = resolved.target_values.to_numpy()
     inputs = LinearInputs(Rows(X, y, encoder.features))
 
+    def with_frame(frame):
+        return replace(resolved, table=replace(resolved.table, frame=frame))
+
     def failures(frame, X, test_X):
         return {
             check.code
-            for check in check_features(study, frame, Rows(X, y, encoder.features), inputs, test_X).checks
+            for check in check_features(
+                with_frame(frame), np.arange(400), Rows(X, y, encoder.features), inputs, test_X
+            ).checks
             if not check.passed
         }
 

@@ -118,7 +118,7 @@ def test_a_series_may_outgrow_what_looks_like_a_percentage():
     days = np.arange(500)
     frame = orchard(500).assign(day=pd.date_range("2020-01-01", periods=500))
     frame["harvest"] = (3 + 0.24 * days + np.random.default_rng(1).normal(0, 0.5, 500)).round(2)
-    assert analysed(frame, models=LINE).selected.headline.scores["mae"] < 0.6
+    assert analysed(frame, models={"names": ["ridge_without_past"]}).selected.headline.scores["mae"] < 0.6
 
 
 def test_a_value_beyond_a_stated_end_is_refused():

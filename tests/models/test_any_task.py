@@ -20,7 +20,7 @@ from tests.support import decisions, orchard
 
 
 class Unscaled:
-    def back(self, chances):
+    def back(self, chances, footing):
         return chances
 
 
@@ -32,7 +32,7 @@ class Chances:
     def scale_choices(self, y):
         return ScaleChoices({"either": ["raw"]}, why_none=None, required=None)
 
-    def fit_scale(self, name, y):
+    def fit_scale(self, name, y, footing):
         return Unscaled()
 
     def limits(self, y):

@@ -65,7 +65,7 @@ def test_a_grid_with_one_tree_count_gets_a_table_and_a_chart():
 
 def test_a_label_cannot_run_in_a_spreadsheet():
     csv = predictions_csv(
-        pd.Series(["=1+1", "-5", "@SUM(A1)", "007"], name="+id"), pd.DataFrame({"prediction": [1, 2, 3, -4]})
+        pd.DataFrame({"+id": ["=1+1", "-5", "@SUM(A1)", "007"]}), pd.DataFrame({"prediction": [1, 2, 3, -4]})
     )
     assert csv.decode().splitlines() == ["'+id,prediction", "'=1+1,1", "-5,2", "'@SUM(A1),3", "007,-4"]
 

@@ -5,6 +5,7 @@ from reporter.analysis.evaluation import FEWEST_TEST_UNITS
 from reporter.analysis.results.part import Part
 
 FEWEST_TRAINING_ROWS = 100
+FEWEST_CUT_OFFS = 3
 
 
 class SizeFacts(Part):
@@ -23,7 +24,7 @@ def count_rows(evidence: Evidence) -> list[Outcome[SizeFacts]]:
         train_rows=split.train_rows,
         test_units=split.test_units,
         few_train=split.train_rows < FEWEST_TRAINING_ROWS,
-        few_test=judged_by < FEWEST_TEST_UNITS,
+        few_test=judged_by < (FEWEST_CUT_OFFS if split.horizon else FEWEST_TEST_UNITS),
     )
     return [Outcome(caution_if(facts.few_train or facts.few_test), facts)]
 

@@ -88,7 +88,9 @@ def _is_biased(rows: Scored, clusters: np.ndarray, everywhere: Scored) -> bool:
 
 
 def _is_confirmed(cut: Cut, bias: float, evidence: Evidence) -> bool:
-    evaluation = evidence.evaluation
+    evaluation, split = evidence.evaluation, evidence.split
+    if split.plan.series and split.units[evaluation.unseen.positions[cut.rows]].max() < split.units.max():
+        return False  # it has not occurred since the last cut-off
     for source in ("cv", "test") if len(evaluation.test) else ("cv",):
         errors = evaluation.unseen.errors[cut.rows[evaluation.among_unseen(source)[cut.rows]]]
         if len(errors) < FEWEST_CONFIRMING_ROWS or errors.mean() / bias < CONFIRMING_SHARE:

@@ -9,7 +9,7 @@ from reporter.analysis.evaluation import FEWEST_TEST_UNITS, Scored
 from reporter.analysis.results.part import Part
 from reporter.analysis.uncertainty import bootstrap_mean
 from reporter.models.fitting import fit_recipe
-from reporter.split.series import moments
+from reporter.split.dating import moments
 
 # This share of the training rows, the latest, is predicted from the others.
 FORWARD_SHARE = 0.2

@@ -89,6 +89,7 @@ class SplitResult(Part):
     reserve_rows: int
     test_units: int
     test_from: str | None
+    horizon: int | None = None
 
 
 class FeatureCount(Part):

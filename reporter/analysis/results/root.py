@@ -16,6 +16,7 @@ from reporter.analysis.results.errors import Residuals, SignedErrors
 from reporter.analysis.results.models import Comparison, MetricInfo, Metrics, ModelResult, TargetTransform
 from reporter.analysis.results.part import Part
 from reporter.analysis.results.selected import Drivers, Selected
+from reporter.analysis.results.series import SeriesResult
 from reporter.analysis.results.tuning import AlphaCurve, Coefficients, Curve
 from reporter.study.file import settings_of
 from reporter.study.schema import Study
@@ -58,6 +59,7 @@ class Results(Part):
     target_transform: TargetTransform | None
     drivers: Drivers
     selected: Selected
+    series: SeriesResult | None = None
     checks: list[CheckResult] = []
     findings: list[Finding] = []
     changes: Changes | None

@@ -24,7 +24,7 @@ class Benchmark(Part):
     """A simple rule on those of page one's rows for which it has an estimate."""
 
     name: str
-    """The study's column, or CONSTANT."""
+    """The study's column, CONSTANT, or a series' "last_value" or "last_season"."""
     is_a_column: bool
     mae: float | None
     rmse: float | None
@@ -102,6 +102,15 @@ class Headline(Part):
     @property
     def helps_known_entities(self) -> bool:
         return self.entities is not None and self.entities.known < self.rule_mae
+
+    @property
+    def rule_is_a_guess(self) -> bool:
+        return self.benchmark is None or (self.benchmark.name == CONSTANT and not self.benchmark.is_a_column)
+
+    @property
+    def series_rule(self) -> str | None:
+        """If the strongest rule repeats the past."""
+        return self.benchmark.name if self.benchmark and not (self.rule_is_a_guess or self.benchmark_column) else None
 
     @property
     def benchmark_column(self) -> str | None:

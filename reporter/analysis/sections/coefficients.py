@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from reporter.analysis.results.tuning import Coefficient, Coefficients
-from reporter.features.matrix import Feature
+from reporter.features.matrix import Feature, footing_of
 from reporter.models.catalogue import RIDGE
 from reporter.models.paths.ridge import RidgePath
 from reporter.models.selection import Selection
@@ -54,13 +54,15 @@ def describe_coefficients(
 
 
 def _coefficients_by_alpha(selection: Selection) -> np.ndarray:
-    """One row per alpha, in the target's units."""
+    """One row per alpha, in the target's units: for a series, those of a row with the mean usual miss."""
     best = selection.candidates[RIDGE].setting
     fit = next(fit for fit in selection.search.full_fits if best in fit.paths)
     path = fit.paths[best]
     assert isinstance(path, RidgePath)
     standardised = np.array([path.coefficients[setting] for setting in selection.entrants.grids[RIDGE]])
-    return standardised * fit.scales[best.scale].spread
+    rows = selection.validation.rows
+    footing = footing_of(rows.features, rows.X)
+    return standardised * fit.scales[best.scale].spread * (footing.unit.mean() if footing else 1)
 
 
 def _nearest(alphas: np.ndarray, wanted: float) -> int:

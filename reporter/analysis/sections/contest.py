@@ -1,6 +1,7 @@
 """The chosen model against the simple rules, on rows that neither has seen."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -8,14 +9,17 @@ from reporter.analysis.evaluation import Evaluation
 from reporter.analysis.results.part import Scores
 from reporter.analysis.results.selected import CONSTANT, Benchmark
 from reporter.analysis.uncertainty import resampled
-from reporter.features.matrix import Rows
-from reporter.margins import is_clearly_positive
+from reporter.features.matrix import Aside, Rows
+from reporter.margins import chance_of_zero, is_clearly_positive
+from reporter.models.selection import Selection
 from reporter.models.validation import Validation
 from reporter.split.partition import Split
 from reporter.tasks.scoring import finite
 
 # A column that is filled in fewer of the folds' rows, or of page one's, cannot be judged.
 FEWEST_ROWS = 2
+# The study's column comes last, since only it can have gaps.
+READY_RULES: tuple[Aside, ...] = ("last_season", "last_value", "benchmark")
 
 
 @dataclass(frozen=True)
@@ -31,14 +35,19 @@ class Rule:
 class Contest:
     """Sets of rows go by their source: "cv", "test" or "pooled"."""
 
-    def __init__(self, validation: Validation, evaluation: Evaluation, rows: Rows, split: Split) -> None:
+    def __init__(self, selection: Selection, evaluation: Evaluation, rows: Rows, split: Split) -> None:
+        validation = selection.validation
         self.task = validation.task
         self.scoring = validation.scoring
         self.evaluation = evaluation
         self.split = split
         self.constant = _constant_rule(validation, evaluation)
-        self.column = self._column_rule(rows)
-        self.rule = self.column if self.column and self._beats_the_constant(self.column) else self.constant
+        ready = {aside: rule for aside in READY_RULES if (rule := self._ready_rule(rows, aside))}
+        self.column = ready.get("benchmark")
+        self.rule = reduce(self._stronger, ready.values(), self.constant)
+        if selection.chose_simple_rule:
+            recommended = selection.chosen.setting.learner.reads
+            self.rule = ready.get(recommended, self.rule) if recommended else self.constant
 
     def rule_scores(self, rule: Rule, source: str) -> Scores:
         rows = self._rows(rule, source)
@@ -59,7 +68,11 @@ class Contest:
         clusters = self.split.clusters(self.evaluation.unseen.positions[rows])
         metric_name = self.scoring.primary.name
         gains = resampled(lambda drawn: [self._gain_on(rows[drawn], metric_name)], clusters, self.split.seed)
-        return float(np.mean(~(gains > 0)))
+        chance = float(np.mean(~(gains > 0)))
+        if not self.split.plan.series:
+            return chance
+        # A series has few stretches of time, which can all favour the model by luck.
+        return max(chance, chance_of_zero(self._gain_on(rows, metric_name), np.nanstd(gains), len(np.unique(clusters))))
 
     def misses_clearly_less(self) -> bool:
         """On page one's rows and by the plain average, which may say less than the primary metric does."""
@@ -92,22 +105,22 @@ class Contest:
         by_rule = metric(unseen.y[rows], self.rule.predictions[metric_name][..., rows])
         return metric.gain(float(by_model), float(by_rule))
 
-    def _column_rule(self, rows: Rows) -> Rule | None:
-        given = rows.only(rows.rule_places)
-        if not given.features:
+    def _ready_rule(self, rows: Rows, aside: Aside) -> Rule | None:
+        if aside not in rows.asides:
             return None
-        values = given.X[self.evaluation.unseen.positions, 0]
-        predictions = dict.fromkeys(self.scoring.defined, values)
-        rule = Rule(given.features[0].column, is_a_column=True, predictions=predictions, applies=~np.isnan(values))
+        values = rows.aside(aside)[self.evaluation.unseen.positions]
+        is_a_column = aside == "benchmark"
+        name = next(one.column for one in rows.features if one.aside == aside) if is_a_column else aside
+        rule = Rule(name, is_a_column, dict.fromkeys(self.scoring.defined, values), applies=~np.isnan(values))
         sources = ("cv", self.evaluation.headline.source)
         return rule if all(len(self._rows(rule, source)) >= FEWEST_ROWS for source in sources) else None
 
-    def _beats_the_constant(self, rule: Rule) -> bool:
-        """The folds decide."""
-        primary, rows = self.scoring.primary, self._rows(rule, "cv")
-        both = np.array([one.predictions[primary.name][..., rows] for one in (rule, self.constant)])
-        own_loss, constant_loss = primary.loss(primary(self.evaluation.unseen.y[rows], both))
-        return bool(own_loss <= constant_loss)
+    def _stronger(self, rule: Rule, challenger: Rule) -> Rule:
+        """The folds decide, on the rows that the challenger has."""
+        primary, rows = self.scoring.primary, self._rows(challenger, "cv")
+        both = np.array([one.predictions[primary.name][..., rows] for one in (rule, challenger)])
+        loss, challengers_loss = primary.loss(primary(self.evaluation.unseen.y[rows], both))
+        return challenger if challengers_loss <= loss else rule
 
 
 def _constant_rule(validation: Validation, evaluation: Evaluation) -> Rule:

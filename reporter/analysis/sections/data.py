@@ -2,8 +2,8 @@
 
 from reporter.analysis.results.data import DataResult, ReadingNote, SplitResult
 from reporter.analysis.sections.values import shown_cell
+from reporter.split.dating import moments
 from reporter.split.partition import Split
-from reporter.split.series import moments
 from reporter.study.resolve import Resolved
 
 
@@ -33,6 +33,7 @@ def describe_split(resolved: Resolved, split: Split) -> SplitResult:
         tuning_rows=len(split.tuning),
         reserve_rows=len(split.reserve),
         test_units=split.test_units,
+        horizon=split.plan.series.horizon if split.plan.series else None,
         test_from=_first_test_date(resolved, split),
     )
 
@@ -43,6 +44,9 @@ def _first_test_date(resolved: Resolved, split: Split) -> str | None:
         return None
     if resolved.disclosure.is_personal(settings.time):
         return None
+    if split.plan.series and split.periods is not None:
+        (label,) = split.plan.series.clock.labels(split.periods[split.test].min(keepdims=True))
+        return label
     moment = moments(resolved.frame, settings.time).iloc[split.test[0]]
     shown = shown_cell(resolved, settings.time, moment)
     return f"{shown:.10g}" if isinstance(shown, float) else shown

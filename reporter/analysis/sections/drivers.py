@@ -29,11 +29,14 @@ SHOWN_INPUTS = 3
 
 def find_drivers(selection: Selection, resolved: Resolved, split: Split, threads: int) -> Drivers:
     study = resolved.study
-    if selection.chose_simple_rule:
+    rows = selection.validation.rows
+    features = rows.features[rows.input_places]
+    # A series' own past is taken for granted.
+    measured = [place for place, feature in enumerate(features) if feature.column not in resolved.series_columns]
+    if not measured or not selection.chosen.recipe.uses_inputs:
         return Drivers(rows=0, columns_measured=0, importance=[], effects=[])
     held = HeldOut(selection, split)
-    features = held.rows.features[held.rows.input_places]
-    places = grouped(range(len(features)), key=lambda place: features[place].column)
+    places = grouped(measured, key=lambda place: features[place].column)
     importance = measure_importance(held, places, threads)
 
     clear = [one for one in importance if one.is_clear]
@@ -77,7 +80,9 @@ def _effect(held: HeldOut, driver: Importance, places: Places, disclosure: Discl
         return None
     variants = np.tile(held.rows.X[:EFFECT_ROWS], (len(values), 1, 1))
     alike = [own for name in driver.together_with for own in places[name]]
+    following = [own for own in places[driver.column] if held.rows.features[own].past == "change"]
     for variant, value in zip(variants, values, strict=True):
+        variant[:, following] += np.nan_to_num(value - variant[:, [place]])
         variant[:, place] = value
         variant[:, alike] = held.all_rows.X[_rows_nearest(value, column, len(variant))][:, alike]
     means = held.predict(variants).mean(axis=1)

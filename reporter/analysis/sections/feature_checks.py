@@ -12,6 +12,7 @@ from reporter.features.linear import LinearInputs
 from reporter.features.matrix import UNSEEN, Feature, Rows, blocks, places_of_levels
 from reporter.models.fitting import Fit
 from reporter.models.paths.ridge import RidgePath
+from reporter.study.resolve import Resolved
 from reporter.study.schema import FEATURE_ROLES, Study
 
 ABSENT_APART, NO_UNSEEN_LEVELS = "absent_apart", "no_unseen_levels"
@@ -19,30 +20,36 @@ ABSENT_APART, NO_UNSEEN_LEVELS = "absent_apart", "no_unseen_levels"
 
 def linear_inputs(fits: Sequence[Fit]) -> LinearInputs:
     """The simple rule shares them with ridge, so they are always among the fits."""
-    return next(fit.preprocessor for fit in fits if isinstance(fit.preprocessor, LinearInputs))
+    return next(fit.preprocessor for fit in _usual(fits) if isinstance(fit.preprocessor, LinearInputs))
 
 
 def linear_rank(fits: Sequence[Fit]) -> int | None:
     """Of those inputs, centred. Only a linear model's decomposition tells it."""
-    paths = (path for fit in fits if isinstance(fit.preprocessor, LinearInputs) for path in fit.paths.values())
+    linear_fits = (fit for fit in _usual(fits) if isinstance(fit.preprocessor, LinearInputs))
+    paths = (path for fit in linear_fits for path in fit.paths.values())
     return next((path.rank for path in paths if isinstance(path, RidgePath)), None)
 
 
 def check_features(
-    study: Study, frame: pd.DataFrame, rows: Rows, inputs: LinearInputs, test_X: np.ndarray
+    resolved: Resolved, positions: np.ndarray, rows: Rows, inputs: LinearInputs, test_X: np.ndarray
 ) -> FeatureChecks:
-    """`frame` and `rows` hold the rows that `inputs` was fitted to, typed and encoded."""
+    """`rows` are those that `inputs` was fitted to, at these positions in the table."""
+    study, frame = resolved.study, resolved.frame.iloc[positions]
     rows = rows.only(rows.input_places)
     return FeatureChecks(
         groups=_groups(study, inputs.outputs),
         checks=[
-            _check("assigned_once", _misassigned(study, frame, rows.features)),
+            _check("assigned_once", _misassigned(study, frame, rows.features, resolved.series_columns)),
             _check("unique_names", _with_repeated_names(inputs.outputs)),
             _check("all_finite", _not_finite(inputs, rows.X)),
             _check(ABSENT_APART, _with_mixed_gaps(study, frame, rows)),
             _check_unseen_levels(rows, test_X),
         ],
     )
+
+
+def _usual(fits: Sequence[Fit]) -> list[Fit]:
+    return [fit for fit in fits if not fit.ignores_the_past]
 
 
 def _groups(study: Study, outputs: Sequence[Feature]) -> list[FeatureGroup]:
@@ -57,11 +64,14 @@ def _check(code: str, faulty_columns: Iterable[str]) -> FeatureCheck:
     return FeatureCheck(code=code, passed=not columns, count=len(columns), columns=columns)
 
 
-def _misassigned(study: Study, frame: pd.DataFrame, features: Sequence[Feature]) -> list[str]:
+def _misassigned(
+    study: Study, frame: pd.DataFrame, features: Sequence[Feature], of_a_series: Sequence[str]
+) -> list[str]:
+    """The columns of a series reach the models as its past."""
     in_table = set(frame.columns) - {study.target.name}
     without_a_role = in_table ^ set(study.columns)
     encoded = {feature.column for feature in features}
-    wrongly_encoded = encoded ^ set(study.with_role(*FEATURE_ROLES))
+    wrongly_encoded = (encoded ^ set(study.with_role(*FEATURE_ROLES))) - set(of_a_series)
     return sorted(without_a_role | wrongly_encoded)
 
 

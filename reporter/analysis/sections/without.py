@@ -15,7 +15,7 @@ def error_without(
     columns: Sequence[str], selection: Selection, contest: Contest, rows: Rows, threads: int
 ) -> Without | None:
     """By the chosen recipe on page one's rows, or by the constant guess if that does as well."""
-    if not columns or selection.chose_simple_rule:
+    if not columns or not selection.chosen.recipe.uses_inputs:
         return None
     task, headline, split = selection.validation.task, contest.evaluation.headline, contest.split
     guess = contest.rule_scores(contest.constant, headline.source)

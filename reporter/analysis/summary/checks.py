@@ -48,7 +48,8 @@ def finding_lines(results: Results) -> list[CheckLine]:
 
 def page_one_cautions(results: Results) -> list[CheckLine]:
     """The findings that bear on what page one claims, gravest first."""
-    audiences = {"everyone", "users_of_the_model"} if results.selected.headline.is_useful else {"everyone"}
+    will_be_used = results.selected.headline.is_useful or results.series
+    audiences = {"everyone", "users_of_the_model"} if will_be_used else {"everyone"}
     fired = {finding.code for finding in results.findings}
     cautions = []
     for (code, _), lines in grouped(finding_lines(results), key=lambda line: (line.code, line.outcome.status)).items():

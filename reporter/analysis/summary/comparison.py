@@ -37,6 +37,7 @@ class RunnerUp:
     """Of the chosen model."""
     scores_better: bool
     """It can, where the study insists on another scale, or where a simpler model or rule will do."""
+    ignores_the_past: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,7 +72,7 @@ def summarise_comparison(results: Results, names: ModelNames) -> ComparisonSumma
             lines.append(_line(model.untuned, results, names, is_untuned=True))
     return ComparisonSummary(
         lines=lines,
-        runner_up=_runner_up(results),
+        runner_up=_runner_up(results, names),
         lists_members=len(results.selected.members) > 1 or bool(results.split.reserve_rows),
         failed=[model for model in results.models.values() if model.status == "failed"],
         rule_score=results.models[names.simple_rule].cv[results.metrics.primary].mean or 0,
@@ -106,13 +107,18 @@ def _standing(model: ModelResult, results: Results) -> Standing | Literal["chose
     return standing(behind, is_better=behind.mean < 0, folds=results.split.folds)
 
 
-def _runner_up(results: Results) -> RunnerUp | None:
+def _runner_up(results: Results, names: ModelNames) -> RunnerUp | None:
     name = results.comparison.runner_up
     if name is None:
         return None
     rival = results.models[name]
     assert rival.behind_selected is not None
-    return RunnerUp(label=rival.label, lead=rival.behind_selected, scores_better=rival.behind_selected.mean < 0)
+    return RunnerUp(
+        label=rival.label,
+        lead=rival.behind_selected,
+        scores_better=rival.behind_selected.mean < 0,
+        ignores_the_past=name in names.entries and names.entries[name].learner.ignores_the_past,
+    )
 
 
 def _flattery(results: Results, names: ModelNames) -> list[Flattery]:

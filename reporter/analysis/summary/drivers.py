@@ -44,12 +44,14 @@ def clear_leaders(importance: list[Importance]) -> list[Importance]:
 def summarise_drivers(results: Results) -> DriversSummary:
     drivers = results.drivers
     helpful = clear_leaders(drivers.importance)
+    of_a_series = results.series.columns if results.series else []
+    inputs = [column for column in results.columns if column.is_used and column.name not in of_a_series]
     shown = helpful[:MOST_BARS]
     return DriversSummary(
         leader=helpful[0] if helpful else None,
         bars=list(zip(shown, make_bars([(one.column, one.increase) for one in shown]), strict=True)),
         sets=[one for one in shown if one.together_with],
-        measured_all=drivers.columns_measured >= sum(column.is_used for column in results.columns),
+        measured_all=drivers.columns_measured >= len(inputs),
         effects=[_effect(effect) for effect in drivers.effects],
     )
 

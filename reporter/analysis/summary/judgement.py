@@ -51,7 +51,7 @@ class Judgement:
 def summarise_judgement(results: Results, chose_a_rule: bool) -> Judgement:
     headline = results.selected.headline
     lens = _LENSES.get(results.metrics.primary, "own")
-    sorts_well = bool(headline.tenths and headline.tenths.differ) and not headline.benchmark_column
+    sorts_well = bool(headline.tenths and headline.tenths.differ) and headline.rule_is_a_guess
     states_tenths = sorts_well and headline.verdict == "weak" and headline.mae_gain < WEAK_GAIN
     outcome = _outcome(headline, chose_a_rule, states_tenths)
     gains_on_test = headline.test_gain is None or headline.test_gain > NEGLIGIBLE_GAIN
@@ -88,7 +88,7 @@ def _reason(results: Results) -> Reason | None:
     headline = results.selected.headline
     if headline.cv_gain >= WEAK_GAIN and headline.gain <= NEGLIGIBLE_GAIN:
         return "not_on_test_rows"
-    if headline.benchmark_column or headline.entities:
+    if not headline.rule_is_a_guess or headline.entities or results.series:
         return None
     if any(finding.code == leak.CHECK.code for finding in results.findings):
         return "leak_removed"

@@ -33,7 +33,8 @@ class ModelNames:
 
     @property
     def simple_rule(self) -> str:
-        return next(entry.name for entry in self.entered if entry.is_simple_rule)
+        repeats_the_past = self._results.selected.headline.series_rule
+        return repeats_the_past or next(entry.name for entry in self.entered if entry.is_simple_rule)
 
     @property
     def chose_a_rule(self) -> bool:

@@ -41,7 +41,7 @@ class Driver:
 class PageOne:
     judgement: Judgement
     has_estimates: bool
-    """Whether anything is recommended: a model, or the study's benchmark."""
+    """Whether anything is recommended: a model, the study's benchmark, or a series' simple rule."""
     states_coverage: bool
     states_within_tenth: bool
     tracking: Tracking
@@ -66,7 +66,7 @@ def summarise_page_one(results: Results, names: ModelNames) -> PageOne:
     bars, rest = _reliance_bars(importance, leaders)
     return PageOne(
         judgement=summarise_judgement(results, names.chose_a_rule),
-        has_estimates=headline.is_useful or bool(headline.benchmark_column),
+        has_estimates=headline.is_useful or not headline.rule_is_a_guess or bool(results.series),
         states_coverage=results.split.test_rows >= FEWEST_TEST_UNITS,
         states_within_tenth=_a_tenth_is_a_feat(headline),
         tracking=_tracking(headline),
@@ -75,7 +75,7 @@ def summarise_page_one(results: Results, names: ModelNames) -> PageOne:
         reliance=list(zip(drivers, bars, strict=True)),
         other_reliance=rest,
         cautions=shortlist(cautions, MOST_CAUTIONS),
-        states_scope=headline.is_useful and len(cautions) < MOST_CAUTIONS,
+        states_scope=headline.is_useful and not results.series and len(cautions) < MOST_CAUTIONS,
         longest=LONGEST_TEXTS,
     )
 
@@ -84,7 +84,7 @@ def _a_tenth_is_a_feat(headline: Headline) -> bool:
     miss = headline.scores["mae"]
     if headline.within_tenth is None or not headline.relative_error or not miss:
         return False
-    return headline.relative_error * (headline.baseline["mae"] or 0) / miss > EASY_TARGET
+    return headline.relative_error * headline.rule_mae / miss > EASY_TARGET
 
 
 def _tracking(headline: Headline) -> Tracking:

@@ -16,6 +16,7 @@ from reporter.analysis.summary.inventory import InventorySummary, summarise_inve
 from reporter.analysis.summary.metrics import MetricsSummary, summarise_metrics
 from reporter.analysis.summary.models import ModelNames
 from reporter.analysis.summary.page_one import PageOne, summarise_page_one
+from reporter.analysis.summary.series import SeriesSummary, summarise_series
 from reporter.analysis.summary.transform import TransformSummary, summarise_transform
 from reporter.analysis.summary.tuning import TuningSummary, summarise_tuning
 
@@ -24,6 +25,7 @@ from reporter.analysis.summary.tuning import TuningSummary, summarise_tuning
 class Summary:
     models: ModelNames
     page_one: PageOne
+    series: SeriesSummary | None
     checks: ChecksSummary
     data: DataSummary
     inventory: InventorySummary
@@ -45,6 +47,7 @@ def summarise(results: Results) -> Summary:
     return Summary(
         models=models,
         page_one=summarise_page_one(results, models),
+        series=summarise_series(results.series) if results.series else None,
         checks=summarise_checks(results),
         data=summarise_data(results),
         inventory=inventory,

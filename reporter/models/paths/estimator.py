@@ -25,8 +25,7 @@ class EstimatorPath:
         self.estimators = {setting: _configured(setting) for setting in settings}
         with threadpool_limits(self.threads, user_api="openmp"):
             for setting, estimator in self.estimators.items():
-                y = self.scales[setting.scale].transform(training.rows.y)
-                estimator.fit(training.matrix.copy(), y.copy())
+                estimator.fit(training.matrix.copy(), training.transformed(setting.scale).copy())
 
     def predict(self, matrix: np.ndarray, settings: Sequence[Setting]) -> np.ndarray:
         with threadpool_limits(self.threads, user_api="openmp"):

@@ -1,4 +1,4 @@
-"""The study's benchmark: an estimate that the table gives, and that is taken as it is."""
+"""Ready estimates, which are taken as they are: the study's benchmark, and what a series' past says."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.linear_model import Ridge
 
 from reporter.features.linear import LinearInputs
-from reporter.features.matrix import Rows
+from reporter.features.matrix import Aside, Rows, footing_of
 from reporter.models.setting import Setting
 from reporter.models.training import Training
 from reporter.sampling import every_nth
@@ -14,30 +14,38 @@ from reporter.sampling import every_nth
 STAND_IN_ROWS = 5000
 
 
-class GivenEstimate:
-    """Where the column is empty, a plain ridge on the inputs stands in."""
+class GivenEstimates:
+    """The features that are no inputs. Where the benchmark is empty, a plain ridge on the inputs stands in."""
 
     def __init__(self, rows: Rows) -> None:
-        self.input_places, self.rule_places = rows.input_places, rows.rule_places
-        sample = rows.only(self.input_places).take(np.arange(len(rows.y))[every_nth(len(rows.y), STAND_IN_ROWS)])
-        self.inputs = LinearInputs(sample)
-        self.width = self.inputs.width
-        self.stand_in = Ridge().fit(self.inputs.transform(sample.X), sample.y)
+        self.input_count = rows.input_places.stop
+        self.width = len(rows.asides)
+        self.benchmark = rows.asides.index("benchmark") if "benchmark" in rows.asides else None
+        if self.benchmark is not None:
+            sample = rows.only(rows.input_places).take(np.arange(len(rows.y))[every_nth(len(rows.y), STAND_IN_ROWS)])
+            self.inputs = LinearInputs(sample)
+            self.width += self.inputs.width
+            self.stand_in = Ridge().fit(self.inputs.transform(sample.X), sample.y)
+        self.features = rows.features
 
     def transform(self, X: np.ndarray) -> np.ndarray:
-        given = X[:, self.rule_places].copy()
-        gaps = np.isnan(given[:, 0])
-        if gaps.any():
-            given[gaps, 0] = self.stand_in.predict(self.inputs.transform(X[gaps, self.input_places]))
+        given = X[:, self.input_count :].copy()
+        if self.benchmark is not None and (gaps := np.isnan(given[:, self.benchmark])).any():
+            given[gaps, self.benchmark] = self._stand_in_for(X[gaps])
         return given
 
     def transform_training(self, X: np.ndarray) -> np.ndarray:
         return self.transform(X)
 
+    def _stand_in_for(self, X: np.ndarray) -> np.ndarray:
+        estimates = self.stand_in.predict(self.inputs.transform(X[:, : self.input_count]))
+        footing = footing_of(self.features, X)
+        return footing.base + estimates * footing.unit if footing else estimates
+
 
 class GivenPath:
     def __init__(self, training: Training, settings: Sequence[Setting]) -> None:
-        self.scales = training.scales
+        self.place_of: dict[Aside | None, int] = {name: place for place, name in enumerate(training.rows.asides)}
 
     def predict(self, matrix: np.ndarray, settings: Sequence[Setting]) -> np.ndarray:
-        return np.array([self.scales[setting.scale].standardise(matrix[:, 0]) for setting in settings])
+        return np.array([matrix[:, self.place_of[setting.learner.reads]] for setting in settings])

@@ -9,10 +9,8 @@ from reporter.models.training import Training
 
 
 class MeanPath:
-    """Guesses the training mean, which is zero once standardised."""
-
     def __init__(self, training: Training, settings: Sequence[Setting]) -> None:
-        pass
+        self.mean = training.rows.y.mean()
 
     def predict(self, matrix: np.ndarray, settings: Sequence[Setting]) -> np.ndarray:
-        return np.zeros((len(settings), len(matrix)))
+        return np.full((len(settings), len(matrix)), self.mean)

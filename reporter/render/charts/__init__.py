@@ -4,6 +4,7 @@ from reporter.render.charts.canvas import as_uri, style
 from reporter.render.charts.coefficients import coefficient_norm, coefficient_paths
 from reporter.render.charts.comparison import model_comparison, paired_folds
 from reporter.render.charts.errors import bias_by_prediction, error_over_time, predicted_against_observed, residuals
+from reporter.render.charts.series import error_by_horizon, timeline
 from reporter.render.charts.tuning import fits_as_curves, fits_as_dots, tuning_curve
 from reporter.render.charts.units import Units
 from reporter.render.charts.values import distribution, effect
@@ -16,6 +17,7 @@ __all__ = [
     "coefficient_paths",
     "distribution",
     "effect",
+    "error_by_horizon",
     "error_over_time",
     "fits_as_curves",
     "fits_as_dots",
@@ -24,5 +26,6 @@ __all__ = [
     "predicted_against_observed",
     "residuals",
     "style",
+    "timeline",
     "tuning_curve",
 ]

@@ -3,12 +3,15 @@
 import numpy as np
 
 from reporter.errors import InputError
+from reporter.features.matrix import Footing
 from reporter.study.schema import TargetSettings
 from reporter.tasks.metric import WhyUndefined
 from reporter.tasks.task import ScaleChoices, ScaleName
 
 # A log-scale estimate is cut off here above the largest target: absurd already, but its square stays finite.
 LOG_HEADROOM = 40.0
+# In a series, this share of the changes at either end is cut back, so that no shock sets a pattern.
+WILD_SHARE = 0.005
 
 
 class AmountScale:
@@ -22,17 +25,57 @@ class AmountScale:
         self.spread = float(transformed.std()) or 1.0
         self.top = float(transformed.max())
 
-    def transform(self, y: np.ndarray) -> np.ndarray:
+    def transform(self, y: np.ndarray, footing: Footing | None = None) -> np.ndarray:
         return np.log(y + self.shift) if self.is_log else y
 
     def standardise(self, transformed: np.ndarray) -> np.ndarray:
         return (transformed - self.centre) / self.spread
 
-    def back(self, standardised: np.ndarray) -> np.ndarray:
+    def back(self, standardised: np.ndarray, footing: Footing | None = None) -> np.ndarray:
         transformed = np.asarray(standardised, dtype=np.float64) * self.spread + self.centre
         if not self.is_log:
             return transformed
         return np.exp(np.minimum(transformed, self.top + LOG_HEADROOM)) - self.shift
+
+
+class ChangeScale:
+    """In a series: how far the target lies from its base, in usual misses or as the log of their ratio.
+
+    The mean change is not added back. The smoothing has already caught up with whatever it missed in the past.
+    """
+
+    def __init__(self, name: ScaleName, y: np.ndarray, footing: Footing) -> None:
+        self.is_log = name != "raw"
+        self.shift = log_shift(name, y)
+        self.lowest = float(y.min())
+        changes = self._changes(y, footing)
+        self.ends = np.quantile(changes, [WILD_SHARE, 1 - WILD_SHARE])
+        self.centre = float(changes.clip(*self.ends).mean())
+        self.spread = float(changes.clip(*self.ends).std()) or 1.0
+
+    def transform(self, y: np.ndarray, footing: Footing | None = None) -> np.ndarray:
+        assert footing
+        return self._changes(y, footing).clip(*self.ends)
+
+    def standardise(self, transformed: np.ndarray) -> np.ndarray:
+        return (transformed - self.centre) / self.spread
+
+    def back(self, standardised: np.ndarray, footing: Footing | None = None) -> np.ndarray:
+        assert footing
+        changes = np.asarray(standardised, dtype=np.float64) * self.spread
+        changes = changes.clip(*(self.ends - self.centre))
+        if not self.is_log:
+            return footing.base + changes * footing.unit
+        return self._shifted(footing.base) * np.exp(changes) - self.shift
+
+    def _changes(self, y: np.ndarray, footing: Footing) -> np.ndarray:
+        if not self.is_log:
+            return (y - footing.base) / footing.unit
+        return np.log((y + self.shift) / self._shifted(footing.base))
+
+    def _shifted(self, base: np.ndarray) -> np.ndarray:
+        """A base can lie at or below zero where no target does."""
+        return np.where(base > 0, base, self.lowest) + self.shift
 
 
 def log_shift(name: ScaleName, y: np.ndarray) -> float:

@@ -6,10 +6,11 @@ from typing import ClassVar, Self
 import numpy as np
 import pandas as pd
 
+from reporter.features.matrix import Footing
 from reporter.study.schema import ModelSettings, TargetKind, TargetSettings
 from reporter.tasks.amounts.limits import find_limits, open_ended
 from reporter.tasks.amounts.metrics import METRICS, absolute_errors, cost_metric
-from reporter.tasks.amounts.scales import AmountScale, scale_choices
+from reporter.tasks.amounts.scales import AmountScale, ChangeScale, scale_choices
 from reporter.tasks.metric import Metric
 from reporter.tasks.task import Limits, RangesOf, Scale, ScaleChoices, ScaleName
 
@@ -35,8 +36,8 @@ class Amounts:
     def scale_choices(self, y: np.ndarray) -> ScaleChoices:
         return scale_choices(y, self.target)
 
-    def fit_scale(self, name: ScaleName, y: np.ndarray) -> Scale:
-        return AmountScale(name, y)
+    def fit_scale(self, name: ScaleName, y: np.ndarray, footing: Footing | None = None) -> Scale:
+        return ChangeScale(name, y, footing) if footing else AmountScale(name, y)
 
     def with_limits_from(self, training_y: np.ndarray, looks_forward: bool) -> Self:
         return replace(self, ends=find_limits(training_y, self.target, looks_forward))

@@ -29,8 +29,8 @@ def describe_headline(
     bounded = dict.fromkeys([scoring.primary.name, "mae", "rmse"])
     bounds = {name: _interval(scoring.defined[name], evaluation, split) for name in bounded}
     tenths = compare_tenths(validation, evaluation, split)
-    # Sorting the rows is no gain over a column that does so too.
-    ranks_well = bool(tenths and tenths.differ) and not contest.rule.is_a_column
+    # Sorting the rows is no gain over a rule that does so too.
+    ranks_well = bool(tenths and tenths.differ) and contest.rule is contest.constant
     weaker_column = None if contest.rule.is_a_column else contest.column
     signs = signs_on(signed, rows.source)
     assert rows.source != "train"

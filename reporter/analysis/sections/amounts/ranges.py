@@ -16,9 +16,10 @@ class UnseenRanges:
         is_known = split.is_of_a_known_entity[unseen.positions]
         lower, upper = calibration.ends(rows.features, rows.X[unseen.positions], is_known, unseen.predictions)
         # By position in the table.
-        self.holds, self.widths = np.full((2, len(rows.y)), np.nan)
+        self.lower, self.upper, self.holds = np.full((3, len(rows.y)), np.nan)
+        self.lower[unseen.positions], self.upper[unseen.positions] = lower, upper
         self.holds[unseen.positions] = (lower <= unseen.y) & (unseen.y <= upper)
-        self.widths[unseen.positions] = upper - lower
+        self.widths = self.upper - self.lower
 
     def coverage(self, scored: Scored) -> float | None:
         """The ranges were fitted to the out-of-fold errors, so those alone cannot measure them."""

@@ -7,6 +7,7 @@ import numpy as np
 from reporter.analysis.evaluation import FEWEST_TEST_UNITS, Scored
 from reporter.analysis.results.changes import ChangeVerdict, SharedRows
 from reporter.analysis.uncertainty import bootstrap_mean
+from reporter.split.hashes import scrambled
 from reporter.split.partition import Split
 from reporter.tasks.amounts.metrics import mean_absolute_error, root_mean_squared_error
 
@@ -43,6 +44,8 @@ def compare_shared_rows(test: Scored, split: Split, earlier_errors: Mapping[str,
 def _stored_rows(split: Split) -> dict[str, int]:
     """By key, each stored row's place among the test rows."""
     keys = split.keys[split.test]
+    if split.periods is not None:  # a forecast from a nearer cut-off is another forecast, and no improvement
+        keys = keys ^ scrambled((split.periods - split.units)[split.test])
     return {f"{keys[row]:016x}": row for row in np.argsort(keys)[:STORED_TEST_ROWS]}
 
 

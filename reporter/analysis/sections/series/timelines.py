@@ -1,0 +1,48 @@
+"""History and forecast over time, of the whole table and of its largest entities."""
+
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+
+from reporter.analysis.results.series import Timeline
+from reporter.analysis.sections.series.labels import Labels
+
+# So many horizons of the past are shown, and at least so many periods.
+HORIZONS, FEWEST_PERIODS = 4, 24
+MOST_ENTITIES = 4
+_VALUES = ["observed", "predicted", "lower", "upper", "steps"]
+
+
+class Timelines:
+    """`rows` has the table's rows and the coming ones, each with its `entity`, its `period` and those values."""
+
+    def __init__(self, rows: pd.DataFrame, labels: Labels) -> None:
+        self.labels = labels
+        self.end = rows.period[rows.observed.notna()].max()
+        self.rows = rows[rows.period > self.end - max(HORIZONS * labels.series.horizon, FEWEST_PERIODS)]
+
+    def of_the_table(self) -> Timeline:
+        """A panel's mean has no range. It is of the entities that last to the end, so that a leaver makes no step."""
+        rows = self.rows
+        if self.labels.series.keys:
+            lasting = rows.entity[rows.period > self.end - self.labels.series.horizon]
+            rows = rows[rows.entity.isin(lasting)].assign(lower=np.nan, upper=np.nan)
+        return self._timeline(rows, entity=None)
+
+    def of_the_largest_entities(self) -> list[Timeline]:
+        if not self.labels.series.keys:
+            return []
+        sizes = self.rows.observed.abs().groupby(self.rows.entity).sum().sort_values(ascending=False, kind="stable")
+        named = ((number, name) for number in sizes.index if (name := self.labels.entity(number)))
+        return [
+            self._timeline(self.rows[self.rows.entity == number], name) for number, name in islice(named, MOST_ENTITIES)
+        ]
+
+    def _timeline(self, rows: pd.DataFrame, entity: str | None) -> Timeline:
+        means = rows.groupby("period")[_VALUES].mean()
+        values = means.astype(object).where(means.notna(), None).to_dict("list")
+        periods = means.index.to_numpy()
+        return Timeline(
+            entity=entity, periods=self.labels.periods(periods), coming=(periods > self.end).sum(), **values
+        )

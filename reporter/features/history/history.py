@@ -1,0 +1,122 @@
+"""Adds a series' past to its encoded rows."""
+
+import math
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+
+from reporter.features.history.grid import Grid
+from reporter.features.history.readings import Asked, read_past, recent_periods, window_length
+from reporter.features.matrix import Feature, Rows
+from reporter.split.hashes import hash_entities
+from reporter.split.series import Series
+
+# Models learn each row from several random cut-offs: so many at most, and until they have this many cases.
+MOST_REHEARSALS, ENOUGH_CASES = 6, 4000
+# The random cut-offs are few enough that their windows hold about this many values in all.
+WINDOW_CELLS = 3_000_000
+# So many inputs also come with their own recent values, against which a change in them shows.
+MOST_FOLLOWED_INPUTS = 12
+
+
+class History:
+    """Knows the values of every period, and gives each row only those up to its cut-off."""
+
+    def __init__(self, series: Series, frame: pd.DataFrame, rows: Rows) -> None:
+        self.series = series
+        self.table_features = [self._set_aside_if_a_place(feature) for feature in rows.features]
+        periods = series.clock.periods(frame)
+        is_dated = periods >= 0
+        self.last_period = int(periods[is_dated].max())
+        self.known = pd.Index(pd.unique(self._hashes(frame)))
+        # One more entity, without any past, stands for the new ones.
+        shape = (len(self.known) + bool(series.keys), self.last_period + 1)
+        cells = (self._entities(frame)[is_dated], periods[is_dated].astype(int))
+        self.targets = Grid(rows.y[is_dated], *cells, shape)
+
+        grids = ((place, Grid(rows.X[is_dated, place], *cells, shape)) for place in self._places_of_amounts())
+        self.followed = dict(islice(((place, grid) for place, grid in grids if grid.changes), MOST_FOLLOWED_INPUTS))
+
+    def own_rows(self, frame: pd.DataFrame, rows: Rows, seed: int) -> Rows:
+        """The rows that it was made from: as they are scored, and as models learn them."""
+        periods = self.series.period_of_row(frame).clip(min=0)
+        rehearsals = int(np.clip(ENOUGH_CASES // len(frame), 1, min(MOST_REHEARSALS, self.series.horizon)))
+        cut_offs = np.vstack([self.series.cut_offs(periods), self._random_cut_offs(periods, rehearsals, seed)])
+        versions = len(cut_offs)
+        asked = Asked(
+            np.tile(self._entities(frame), versions), np.tile(periods, versions), cut_offs.ravel().clip(min=0)
+        )
+        features, X = self._extended(np.tile(rows.X, (versions, 1)), asked)
+        scored, *rehearsed = np.split(X, versions)
+        return Rows(scored, rows.y, features, rehearsals=np.stack(rehearsed, axis=1))
+
+    def new_rows(self, frame: pd.DataFrame, X: np.ndarray) -> tuple[tuple[Feature, ...], np.ndarray]:
+        """Later rows go on from the end. An earlier one knows the periods before it, and an undated one is the next."""
+        periods = np.nan_to_num(self.series.clock.periods(frame), nan=self.last_period + 1).astype(int).clip(min=0)
+        return self._extended(X, Asked(self._entities(frame), periods, (periods - 1).clip(0, self.last_period)))
+
+    def is_beyond_the_horizon(self, frame: pd.DataFrame) -> np.ndarray:
+        return self.series.clock.periods(frame) > self.last_period + self.series.horizon
+
+    def is_new(self, frame: pd.DataFrame) -> np.ndarray:
+        return self._entities(frame) == len(self.known)
+
+    def _set_aside_if_a_place(self, feature: Feature) -> Feature:
+        """Beside the past, the time and the entity would only let a model recall the shocks that are over."""
+        is_a_place = feature.dates_the_row or feature.name == self.series.clock.dating.time
+        return replace(feature, aside="place") if is_a_place or feature.column in self.series.keys else feature
+
+    def _places_of_amounts(self) -> list[int]:
+        return [
+            place
+            for place, feature in enumerate(self.table_features)
+            if feature.kind != "level" and not (feature.extra or feature.aside or feature.column in self.series.columns)
+        ]
+
+    def _hashes(self, frame: pd.DataFrame) -> np.ndarray:
+        return hash_entities(frame, self.series.keys)[0] if self.series.keys else np.zeros(len(frame), dtype=np.uint64)
+
+    def _entities(self, frame: pd.DataFrame) -> np.ndarray:
+        places = self.known.get_indexer(self._hashes(frame))
+        return np.where(places < 0, len(self.known), places)
+
+    def _random_cut_offs(self, periods: np.ndarray, count: int, seed: int) -> np.ndarray:
+        """Each at most a horizon back. They lie a stride apart, which must not keep step with a season."""
+        series = self.series
+        stride = math.ceil(self.targets.values.size * window_length(series) / WINDOW_CELLS)
+        while any(math.gcd(stride, season) > 1 for season in series.seasons):
+            stride += 1
+        stride = min(stride, series.horizon)
+        earliest, latest = -((series.horizon - periods) // stride), (periods - 1) // stride
+        # By period and entity, so that the order of the rows plays no part.
+        draws = np.random.default_rng(seed).random(self.last_period + 1)[periods]
+        shares = (draws + np.arange(count)[:, None] / count) % 1
+        return stride * (earliest + (shares * (latest - earliest + 1)).astype(int))
+
+    def _extended(self, X: np.ndarray, asked: Asked) -> tuple[tuple[Feature, ...], np.ndarray]:
+        """The table's inputs, their changes, the target's past, and what is no input."""
+        time = self.series.clock.dating.time
+        past = read_past(self.targets, self.series, asked)
+        own = dict(zip(self.table_features, X.T, strict=True))
+        columns = {feature: values for feature, values in own.items() if not feature.aside}
+        columns |= self._changes(X, asked)
+        for label, values in past.inputs.items():
+            columns[Feature(f"The past: {label}", time, "number", past="of_the_target")] = values
+        columns |= {feature: values for feature, values in own.items() if feature.aside}
+        columns |= {Feature(name, time, "number", aside=name): values for name, values in past.asides.items()}
+        return tuple(columns), np.column_stack(list(columns.values()))
+
+    def _changes(self, X: np.ndarray, asked: Asked) -> dict[Feature, np.ndarray]:
+        changes = {}
+        for place, grid in self.followed.items():
+            feature = self.table_features[place]
+            earlier = {
+                "its recent mean": grid.recent_mean(asked.entities, asked.cut_offs, recent_periods(self.series)),
+                "its last value": grid.latest(asked.entities, asked.cut_offs),
+            }
+            for label, values in earlier.items():
+                change = Feature(f"{feature.name} (against {label})", feature.column, "number", past="change")
+                changes[change] = np.nan_to_num(X[:, place] - values)
+        return changes

@@ -1,0 +1,147 @@
+"""What the target's past says about each row: the simple rules, the smoothing, and the inputs that models get."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from reporter.features.history.gaps import filled_forward
+from reporter.features.history.grid import Grid
+from reporter.features.history.smoothing import Outlook, Smoothing, judged_periods
+from reporter.features.matrix import Aside, slices_of
+from reporter.split.clock import DAY, WEEK
+from reporter.split.series import Series
+
+# A seasonal pattern is found from this many cycles.
+CYCLES = 8
+# Windows are smoothed in batches of about this many values.
+BATCH_CELLS = 500_000
+# The recent level is the mean of the shortest season, or else of this many periods.
+RECENT_PERIODS = 3
+# The unit of change is at least the first share of the entity's size, and the second until a miss has been seen.
+SMALLEST_UNIT, UNTRIED_UNIT = 1e-4, 0.1
+# No input lies more units than this from the smoothing's forecast.
+FURTHEST_UNITS = 10
+# Whole weeks, so that the day a year ago is the same weekday.
+YEAR_OF_WEEKS = 52 * WEEK
+
+
+class Asked(NamedTuple):
+    """For each row, whose value is asked for, when, and the last period that may be known."""
+
+    entities: np.ndarray
+    periods: np.ndarray
+    cut_offs: np.ndarray
+
+    @property
+    def steps(self) -> np.ndarray:
+        return self.periods - self.cut_offs
+
+    def take(self, rows: np.ndarray) -> "Asked":
+        return Asked(self.entities[rows], self.periods[rows], self.cut_offs[rows])
+
+
+@dataclass(frozen=True)
+class Readings:
+    inputs: dict[str, np.ndarray]
+    """By their label."""
+    asides: dict[Aside, np.ndarray]
+
+
+def window_length(series: Series) -> int:
+    """Whole cycles of every season."""
+    cycle = max(series.seasons, default=1)
+    return cycle * max(CYCLES, -(-judged_periods(series.horizon) // cycle))
+
+
+def recent_periods(series: Series) -> int:
+    return max(series.seasons, default=RECENT_PERIODS)
+
+
+def read_past(grid: Grid, series: Series, asked: Asked) -> Readings:
+    entities, _, cut_offs = asked
+    own_last = grid.latest(entities, cut_offs)
+    is_new = np.isnan(own_last)
+    usual, spread = _across_entities(grid)
+    last = np.where(is_new, usual[cut_offs], own_last)
+
+    outlook = _smoothed(grid, series, asked, usual)
+    size = np.maximum(np.abs(outlook.forecast), np.abs(last))
+    usual_miss = np.where(outlook.usual_miss > 0, outlook.usual_miss, UNTRIED_UNIT * size)
+    unit = np.maximum(usual_miss, np.where(is_new, spread[cut_offs], SMALLEST_UNIT * size))
+    unit[unit == 0] = 1
+
+    recent = grid.recent_mean(entities, cut_offs, recent_periods(series))
+    estimates = {
+        "last value": last,
+        "recent mean": recent,
+        "long-run mean": grid.recent_mean(entities, cut_offs, window_length(series)),
+        "smoothing without its slope": outlook.without_slope,
+    }
+    asides: dict[Aside, np.ndarray] = {"last_value": last}
+    if series.seasons:
+        estimates |= {"smoothing without its season": outlook.without_season}
+        estimates |= {"last value in season": outlook.from_last_value}
+    for label, cycle in _cycles(series).items():
+        estimates |= _from_earlier_cycles(grid, asked, label, cycle, recent_periods(series))
+    if series.seasons:
+        repeated = estimates["one season ago"]
+        asides["last_season"] = np.where(np.isnan(repeated), last, repeated)
+
+    inputs = {label: _in_units(values - outlook.forecast, unit) for label, values in estimates.items()}
+    inputs["last change"] = _in_units(last - grid.seasons_ago(entities, cut_offs - 1), unit)
+    inputs["last surprise, fading"] = _in_units(
+        outlook.from_last_value - outlook.without_slope, unit
+    ) / asked.steps.clip(min=1)
+    inputs["periods ahead"] = asked.steps.clip(max=series.horizon).astype(float)
+    asides |= {"smoothing": outlook.forecast, "unit": unit, "steps": asked.steps.astype(float)}
+    asides["maturity"] = cut_offs / max(2 * max(series.seasons, default=1), series.horizon + 2)
+    return Readings(inputs, asides)
+
+
+def _in_units(differences: np.ndarray, unit: np.ndarray) -> np.ndarray:
+    """What is not known makes no difference."""
+    return np.nan_to_num(differences / unit).clip(-FURTHEST_UNITS, FURTHEST_UNITS)
+
+
+def _across_entities(grid: Grid) -> tuple[np.ndarray, np.ndarray]:
+    """For each period, the middle of the entities' latest values and their mean distance from it."""
+    latest = filled_forward(grid.values)
+    latest[:, np.isnan(latest).all(axis=0)] = 0
+    middle = np.nanmedian(latest, axis=0)
+    return middle, np.nanmean(np.abs(latest - middle), axis=0)
+
+
+def _smoothed(grid: Grid, series: Series, asked: Asked, usual: np.ndarray) -> Outlook:
+    """An entity without a value in its window goes on from its latest, and a new one from the middle of all."""
+    length = window_length(series)
+    latest = filled_forward(grid.values)
+    latest = np.where(np.isnan(latest), usual, latest)
+    cut_offs, place_of_row = np.unique(asked.cut_offs, return_inverse=True)
+    parts = np.empty((len(Outlook._fields), len(place_of_row)))
+    for batch in slices_of(len(cut_offs), max(BATCH_CELLS // (length * len(latest)), 1)):
+        windows = grid.windows(cut_offs[batch], length)
+        is_empty = np.isnan(windows).all(axis=-1)
+        windows[is_empty, -1] = latest[:, cut_offs[batch]].T[is_empty]
+        rows = np.flatnonzero((place_of_row >= batch.start) & (place_of_row < batch.stop))
+        at = (place_of_row[rows] - batch.start, asked.entities[rows])
+        parts[:, rows] = Smoothing(windows, series.seasons, series.horizon).outlook(at, asked.steps[rows])
+    return Outlook(*parts)
+
+
+def _cycles(series: Series) -> dict[str, int]:
+    """The longest season; and for days or hours, a year as well, once one has passed."""
+    cycles = {"season": series.seasons[-1]} if series.seasons else {}
+    seconds = series.clock.seconds
+    if seconds and seconds <= DAY and series.periods * seconds > 2 * YEAR_OF_WEEKS:
+        cycles["year"] = round(YEAR_OF_WEEKS / seconds)
+    return cycles
+
+
+def _from_earlier_cycles(grid: Grid, asked: Asked, label: str, cycle: int, recent: int) -> dict[str, np.ndarray]:
+    """The latest value in the same place of the cycle, as it was and with the growth since."""
+    entities, periods, cut_offs = asked
+    back = cycle * np.ceil(asked.steps / cycle).astype(int).clip(min=1)
+    earlier = grid.seasons_ago(entities, periods - back)
+    growth = grid.recent_mean(entities, cut_offs, recent) - grid.recent_mean(entities, cut_offs - back, recent)
+    return {f"one {label} ago": earlier, f"one {label} ago, with the growth since": earlier + growth}

@@ -1,0 +1,73 @@
+"""The seasonal pattern of many windows at once. A window has the shape (cut-offs, entities, periods), with gaps."""
+
+import numpy as np
+from scipy.ndimage import uniform_filter1d
+
+from reporter.features.history.gaps import TINY, mean_without_gaps
+
+# The trend and the pattern are found in turn, so many times.
+ROUNDS = 2
+# Each cycle counts this share of the one after it.
+CYCLE_MEMORY = 0.72
+# A pattern is shrunk to nothing unless its variance is this many times that which noise alone would give it.
+CLEAR_PATTERN = 1.2
+
+
+def find_pattern(windows: np.ndarray, season: int) -> np.ndarray:
+    """(cut-offs, entities, season), beginning with the period after the cut-off. The window holds whole cycles.
+
+    Entities lend each other what they share, so a short or noisy one still gets a pattern.
+    """
+    pattern = np.zeros((*windows.shape[:-1], season))
+    for _ in range(ROUNDS):
+        trend = _moving_mean(windows - repeated(pattern, windows.shape[-1]), season)
+        pattern, noise = _mean_cycle(windows - trend, season)
+    shared = _shared_pattern(pattern, noise)
+    return shared + _shrunk(pattern - shared, noise)
+
+
+def repeated(pattern: np.ndarray, periods: int) -> np.ndarray:
+    return np.tile(pattern, periods // pattern.shape[-1])
+
+
+def _moving_mean(windows: np.ndarray, length: int) -> np.ndarray:
+    """Centred. An even length has no middle, so the two nearest are averaged."""
+    origins = (0,) if length % 2 else (0, -1)
+
+    def summed(values: np.ndarray) -> np.ndarray:
+        return np.sum([uniform_filter1d(values, length, mode="constant", origin=origin) for origin in origins], axis=0)
+
+    return summed(np.nan_to_num(windows)) / summed(1.0 - np.isnan(windows)).clip(min=1 / length / 2)
+
+
+def _mean_cycle(swings: np.ndarray, season: int) -> tuple[np.ndarray, np.ndarray]:
+    """The weighted mean of the cycles, and the variance that noise gives it: infinite without a repeat to tell."""
+    cycles = swings.reshape(*swings.shape[:-1], -1, season)
+    weights = CYCLE_MEMORY ** np.arange(cycles.shape[-2])[::-1, None]
+    is_filled = ~np.isnan(cycles)
+    mean = mean_without_gaps(cycles, axis=-2, weights=weights)
+
+    counts = is_filled.sum(axis=-2)
+    repeats = (counts - 1).clip(min=0).sum(axis=-1, keepdims=True)
+    squares = np.nansum((cycles - mean[..., None, :]) ** 2, axis=(-2, -1))[..., None]
+    cycles_seen = counts.sum(axis=-1, keepdims=True) / (counts > 0).sum(axis=-1, keepdims=True).clip(min=1)
+    noise = squares / (repeats * cycles_seen).clip(min=1)
+    centre = mean_without_gaps(np.where(counts, mean, np.nan), axis=-1)[..., None]
+    return np.where(counts, mean - centre, 0), np.where(repeats >= season / 2, noise, np.inf)
+
+
+def _shrunk(pattern: np.ndarray, noise: np.ndarray) -> np.ndarray:
+    """As James and Stein propose."""
+    variance = np.mean(pattern**2, axis=-1, keepdims=True)
+    return pattern * (1 - np.minimum(CLEAR_PATTERN * noise, variance) / (variance + TINY))
+
+
+def _shared_pattern(pattern: np.ndarray, noise: np.ndarray) -> np.ndarray:
+    """For each entity, the multiple of the other entities' joint pattern that comes closest to its own."""
+    size = np.sqrt(np.mean(pattern**2, axis=-1, keepdims=True))
+    shapes = pattern / (size + TINY)
+    others = shapes.sum(axis=1, keepdims=True) - shapes
+    overlap = np.sum(pattern * others, axis=-1, keepdims=True).clip(min=0)
+    shared = others * overlap / (np.sum(others**2, axis=-1, keepdims=True) + TINY)
+    left_over = np.mean((pattern - shared) ** 2, axis=-1, keepdims=True)
+    return _shrunk(shared, np.minimum(noise, left_over) / pattern.shape[-1])
