@@ -75,3 +75,13 @@ def strict_json(text):
         raise AssertionError(f"{constant} is not JSON")
 
     return json.loads(text, parse_constant=refuse)
+
+
+def walks(stores=12, periods=48, step="MS", seed=0):
+    """Each store's `sales` take normal steps of deviation 15, so nothing can beat its last value."""
+    random = np.random.default_rng(seed)
+    levels = random.uniform(500, 1500, stores) + random.normal(0, 15, (periods, stores)).cumsum(axis=0)
+    dates = pd.date_range("2020-01-01", periods=periods, freq=step).repeat(stores)
+    names = [f"shop {number}" for number in range(stores)]
+    frame = pd.DataFrame({"date": dates, "store": names * periods, "sales": levels.ravel().round(1)})
+    return frame if stores > 1 else frame.drop(columns="store")

@@ -29,7 +29,7 @@ class Feature:
     """Left out of plain ridge, whose coefficients the report lists."""
     axis: Axis | None = None
     dates_the_row: bool = False
-    past: Literal["of_the_target", "change"] | None = None
+    past: Literal["of_the_target", "change", "change_in_units"] | None = None
     """What it takes from earlier rows. A change is its column's value less an earlier one."""
     aside: Aside | None = None
     """What it is, if it is no model's input. Such features come last."""
@@ -92,6 +92,10 @@ class Rows:
     @property
     def asides(self) -> list[Aside]:
         return [feature.aside for feature in self.features if feature.aside]
+
+    @property
+    def are_a_series(self) -> bool:
+        return "smoothing" in self.asides
 
     @property
     def places_without_the_past(self) -> list[int]:

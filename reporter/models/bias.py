@@ -12,7 +12,7 @@ def log_bias_factor(setting: Setting, metric: Metric, unseen: Rows, predictions:
 
     In a series that ratio would tell how the past years went, which the next will not repeat.
     """
-    if setting.scale == "raw" or not metric.rewards_the_mean or "smoothing" in unseen.asides:
+    if setting.scale == "raw" or not metric.rewards_the_mean or unseen.are_a_series:
         return 1.0
     y = unseen.y
     # One wild estimate must not pull all the others down.

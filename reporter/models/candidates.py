@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reporter.models.blend import blend_weights
+from reporter.models.blend import blend_weights, hedged
 from reporter.models.search import Search
 from reporter.models.setting import Ingredient, Recipe, Setting
 from reporter.models.validation import FoldScores
@@ -28,11 +28,13 @@ def single(search: Search, setting: Setting) -> Candidate:
     return _scored(search, search.trials[setting].recipe)
 
 
-def blend(search: Search, pool: list[Setting]) -> Candidate:
+def blend(search: Search, pool: list[Setting], units: int) -> Candidate:
+    """`units` counts those of the out-of-fold rows."""
     validation = search.validation
     ingredients = [Ingredient(setting, factor=search.factor(setting)) for setting in pool]
     stacked = np.array([one.factor * search.trials[one.setting].predictions for one in ingredients])
     weights = blend_weights(stacked, validation.y, validation.slices, validation.scoring.primary)
+    weights = hedged(weights, pool, stacked, validation.y, validation.scoring.primary, units)
     recipe = Recipe.weighted(ingredients, weights)
     return _scored(search, recipe) if len(recipe.settings) > 1 else single(search, recipe.settings[0])
 

@@ -83,7 +83,7 @@ CATALOGUE = [
     ),
     ModelEntry(
         name="last_value",
-        label="Repeat the last value",
+        label="Last value",
         learner=_passing_on("last_value"),
         scales="raw",
         is_simple_rule=True,
@@ -92,7 +92,7 @@ CATALOGUE = [
     ),
     ModelEntry(
         name="last_season",
-        label="Repeat the last season",
+        label="Last season",
         learner=_passing_on("last_season"),
         scales="raw",
         is_simple_rule=True,
@@ -198,7 +198,7 @@ CATALOGUE = [
     # Where the inputs set a series' target, its past is only noise.
     ModelEntry(
         name="ridge_without_past",
-        label="Ridge, without the past",
+        label="Ridge, no past",
         learner=Learner(inputs=LinearInputs, path=RidgePath, ignores_the_past=True),
         grid=grids.ridge_alphas,
         tuned=_ALPHA,
@@ -209,7 +209,7 @@ CATALOGUE = [
     ),
     ModelEntry(
         name="xgboost_without_past",
-        label="XGBoost, without the past",
+        label="XGBoost, no past",
         learner=Learner(inputs=TreeInputs, path=BoostingPath, ignores_the_past=True),
         grid=grids.first_boosting_fit,
         tuned=TunedParameter(name="n_estimators", label="tree count", axis="Trees"),

@@ -43,7 +43,7 @@ def choose(
     metric = validation.scoring.primary
     best_scores = contenders[best].cv[metric.name]
     rules = [name for name in contenders if name in entries and entries[name].is_simple_rule]
-    ready = [name for name in rules if entries[name].learner.reads]
+    ready = [name for name in rules if entries[name].learner.reads or validation.rows.are_a_series]
     rule = min(ready, key=lambda name: contenders[name].loss, default=None)
     if rule and best not in rules:
         gain_over_rule = metric.gain(best_scores.mean(), contenders[rule].cv[metric.name].mean())

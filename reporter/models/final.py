@@ -7,7 +7,7 @@ import numpy as np
 
 from reporter.features.matrix import Rows
 from reporter.models.bias import log_bias_factor
-from reporter.models.blend import blend_weights
+from reporter.models.blend import blend_weights, hedged
 from reporter.models.fitting import Ensemble, fit_settings, predict_each, refuse_failures
 from reporter.models.setting import Ingredient, Recipe, Setting
 from reporter.split.partition import Split
@@ -48,5 +48,8 @@ def fit_full_size(
     best = [min(map(corrected, curve), key=loss) for curve in curves]
     stacked = np.array([predictions(ingredient) for ingredient in best])
     weights = blend_weights(stacked, reserve.y, folds=[slice(None)], metric=metric)
+    weights = hedged(
+        weights, [one.setting for one in best], stacked, reserve.y, metric, split.units_among(split.reserve)
+    )
     ensemble = Ensemble(Recipe.weighted(best, weights), fits)
     return FinalModel(ensemble, split.reserve, unseen_predictions=ensemble.predict(reserve.X), is_refitted=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from reporter.features.matrix import Rows
 from reporter.grouping import grouped
+from reporter.models.blend import smoothing_among
 from reporter.models.candidates import Candidate, blend, ready_for_use, single
 from reporter.models.catalogue import BLEND
 from reporter.models.choice import choose, without_lucky_outsiders
@@ -82,7 +83,7 @@ def select(
     pool = _blend_pool(search, entrants, eligible, leader, problem)
     skipped = dict(entrants.skipped)
     if entrants.wants_blend and len(pool) > 1:
-        candidates[BLEND] = blend(search, pool)
+        candidates[BLEND] = blend(search, pool, split.units_among(split.tuning[search.validation.positions]))
     elif entrants.wants_blend:
         skipped[BLEND] = "nothing_to_blend"
     blend_wins = BLEND in candidates and _beats(candidates[BLEND], candidates[leader], split.is_sampled)
@@ -159,6 +160,8 @@ def _blend_pool(
 
 
 def _beats(blended: Candidate, leader: Candidate, is_sampled: bool) -> bool:
+    if smoothing_among(blended.recipe.settings) is not None:  # it was hedged against the leader's luck
+        return len(blended.recipe.settings) > 1
     # A blend that only ties on a sample is still taken, since it may need its other members at full size.
     return blended.loss <= leader.loss if is_sampled else blended.loss < leader.loss
 

@@ -43,9 +43,10 @@ def calibrate(selection: Selection, rows: Rows, split: Split, strangers: Strange
         return fit_ranges(sized_by.take(positions), predictions, rows_per_unit)
 
     unseen, predictions = selection.final.unseen, selection.final.unseen_predictions
-    if series := split.plan.series:
-        cut_offs = split.units_among(unseen)
-        return Calibration(limits, fit_ranges_of_a_series(rows.take(unseen), predictions, series.horizon, cut_offs))
+    if split.plan.series and split.periods is not None:
+        horizon, cut_offs = split.plan.series.horizon, split.units_among(unseen)
+        ranges = fit_ranges_of_a_series(rows.take(unseen), predictions, split.periods[unseen], horizon, cut_offs)
+        return Calibration(limits, ranges)
     if strangers and strangers.are_harder and split.entities is not None:
         known = split.is_of_a_known_entity[unseen]
         return Calibration(

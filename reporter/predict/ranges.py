@@ -7,6 +7,7 @@ import math
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from reporter.features.matrix import Feature, Rows
 from reporter.predict.noise import Noise, find_noise
@@ -17,8 +18,8 @@ LEVEL = 0.9
 MOST_BANDS, ROWS_PER_BAND = 10, 60
 # A band's width is this quantile of its absolute errors, and at least this share of the overall mean.
 WIDTH_QUANTILE, SMALLEST_WIDTH = 0.8, 0.01
-# A series' ranges are widened by this share, over the root of the number of cut-offs that they were measured on.
-ROOM_FOR_ONE_CUT_OFF = 0.3
+# A series' ranges are widened by this share, over the root of the number of independent cut-offs behind them.
+ROOM_FOR_ONE_CUT_OFF = 0.45
 # Keeps a count that should be whole from being rounded down.
 ROUNDING = 1e-9
 
@@ -56,14 +57,23 @@ class Ranges:
         return predictions + self.low * width, predictions + self.high * width
 
 
-def fit_ranges_of_a_series(rows: Rows, predictions: np.ndarray, horizon: int, cut_offs: int) -> Ranges:
+def fit_ranges_of_a_series(
+    rows: Rows, predictions: np.ndarray, periods: np.ndarray, horizon: int, cut_offs: int
+) -> Ranges:
     """From the errors as multiples of what is usual for their series and their distance from the cut-off."""
-    errors = rows.y - predictions
-    widening = fit_widening(rows, np.abs(errors), horizon)
-    ranges = _ranges(rows.only(rows.input_places), predictions, errors / widening.at(rows.features, rows.X), horizon)
+    widening = fit_widening(rows, np.abs(rows.y - predictions), horizon)
+    errors = (rows.y - predictions) / widening.at(rows.features, rows.X)
+    ranges = _ranges(rows.only(rows.input_places), predictions, errors, rows_per_unit=horizon)
     # Whether the folds ran high or low is their luck, and so is how calm their few cut-offs were.
-    reach = (ranges.high - ranges.low) / 2 * (1 + ROOM_FOR_ONE_CUT_OFF / cut_offs**0.5)
+    room = ROOM_FOR_ONE_CUT_OFF * np.sqrt(_shared_by_entities(errors, periods) / cut_offs)
+    reach = float((ranges.high - ranges.low) / 2 * (1 + room))
     return replace(ranges, low=-reach, high=reach, widening=widening)
+
+
+def _shared_by_entities(errors: np.ndarray, periods: np.ndarray) -> float:
+    """Of the errors' signs: 1 where a period's entities all miss to one side, and near 0 where each goes its way."""
+    leanings = pd.Series(np.sign(errors)).groupby(periods).mean()
+    return float(np.mean(leanings**2))
 
 
 def fit_ranges(rows: Rows, predictions: np.ndarray, rows_per_unit: float) -> Ranges:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reporter.features.matrix import Feature, Rows, aside_of
+from reporter.features.history.smoothing import JUDGED_AT
+from reporter.features.matrix import Feature, Rows
 
 # A random walk's misses grow with the power 1/2 of the periods, and those of a wrong slope with the power 1.
 LOWEST_POWER, HIGHEST_POWER = 0.05, 1.0
@@ -21,8 +22,8 @@ class Widening:
     horizon: int
 
     def at(self, features: Sequence[Feature], X: np.ndarray) -> np.ndarray:
-        unit, steps = aside_of(features, X, "unit"), aside_of(features, X, "steps")
-        assert unit is not None and steps is not None
+        rows = Rows(X, np.empty(len(X)), tuple(features))
+        unit, steps = rows.aside("unit"), _distance(rows, self.horizon)
         within = steps.clip(1, self.horizon) ** self.power
         beyond = (steps / self.horizon).clip(min=1) ** max(self.power, POWER_BEYOND)
         return unit * within * beyond
@@ -32,9 +33,14 @@ def fit_widening(rows: Rows, misses: np.ndarray, horizon: int) -> Widening:
     """The slope of the log of each step's mean miss against the log of the step."""
     in_units = misses / rows.aside("unit")
     in_units = in_units.clip(max=np.quantile(in_units, CAPPED_AT))
-    steps, step_of_row, counts = np.unique(rows.aside("steps").clip(min=1), return_inverse=True, return_counts=True)
+    steps, step_of_row, counts = np.unique(_distance(rows, horizon), return_inverse=True, return_counts=True)
     means = np.bincount(step_of_row, in_units) / counts
     if np.count_nonzero(means) < 2:
         return Widening(POWER_BEYOND, horizon)
     power, _ = np.polyfit(np.log(steps[means > 0]), np.log(means[means > 0]), deg=1, w=np.sqrt(counts[means > 0]))
     return Widening(float(np.clip(power, LOWEST_POWER, HIGHEST_POWER)), horizon)
+
+
+def _distance(rows: Rows, horizon: int) -> np.ndarray:
+    """From the cut-off. A new entity is as unsure next month as next year, so it stands where units are measured."""
+    return np.where(rows.aside("maturity") > 0, rows.aside("steps"), JUDGED_AT * horizon).clip(min=1)

@@ -91,6 +91,10 @@ class Split:
     def units_among(self, positions: np.ndarray) -> int:
         return len(pd.unique(self.units[positions]))
 
+    def leaning_together(self, positions: np.ndarray) -> np.ndarray:
+        """The clusters by which to judge a bias. All forecasts from one cut-off can run high by one piece of luck."""
+        return pd.factorize(self.units[positions])[0] if self.plan.series else self.clusters(positions)
+
     def clusters(self, positions: np.ndarray) -> np.ndarray:
         """Numbers from 0 for the rows that are resampled together: an entity, copies, or a block of dates."""
         if self.plan.series and self.periods is not None:

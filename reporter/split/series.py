@@ -60,7 +60,7 @@ class Series:
 
     def period_of_row(self, frame: pd.DataFrame) -> np.ndarray:
         """Of the table's own rows. Undated ones join the earliest."""
-        return np.nan_to_num(self.clock.periods(frame)).astype(int)
+        return _dated_or_first(self.clock, frame)
 
     def cut_offs(self, periods: np.ndarray) -> np.ndarray:
         """The last period that a forecast for each of these may know. They lie one horizon apart, up to the end."""
@@ -103,6 +103,10 @@ def with_horizon(series: Series, stated: int | None) -> Series:
     return replace(series, horizon=stated, lagged_input=None)
 
 
+def _dated_or_first(clock: Clock, frame: pd.DataFrame) -> np.ndarray:
+    return np.nan_to_num(clock.periods(frame)).clip(min=0).astype(int)
+
+
 def _by_times(resolved: Resolved, times: list[str], keys: Keys) -> Iterator[Regular]:
     """Up to the first series."""
     frame = resolved.frame
@@ -128,7 +132,7 @@ def _by_counters(resolved: Resolved, counters: list[str], keys: Keys) -> Iterato
 
 
 def _series_by(clock: Clock, resolved: Resolved, keys: Keys) -> Series | None:
-    period_of_row, filled = pd.factorize(np.nan_to_num(clock.periods(resolved.frame)), sort=True)
+    period_of_row, filled = pd.factorize(_dated_or_first(clock, resolved.frame), sort=True)
     periods = int(filled[-1]) + 1
     if len(filled) < max(LEAST_FILLED_PERIODS * periods, HORIZONS_IN_THE_HISTORY):
         return None
@@ -140,6 +144,6 @@ def _series_by(clock: Clock, resolved: Resolved, keys: Keys) -> Series | None:
         if not key:
             return None
     horizon = min(HORIZONS.get(clock.unit, OTHER_HORIZON), periods // HORIZONS_IN_THE_HISTORY)
-    lag = shortest_lag(resolved, keys.entity_of_row(key), filled[period_of_row].astype(int), horizon)
+    lag = shortest_lag(resolved, keys.entity_of_row(key), filled[period_of_row], horizon)
     horizon, lagged_input = lag or (horizon, None)
     return Series(clock, key, periods, horizon, lagged_input)

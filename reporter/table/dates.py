@@ -44,7 +44,7 @@ YEAR_AND_TWO_DIGITS = re.compile(r"(\d{4})[-/–](\d\d)")
 _YEAR_MONTH = re.compile(r"(\d{4})(?: ?m|年)(\d\d?)月?")
 _MONTH_YEAR = re.compile(r"(\d\d)[-/](\d{4})")
 _QUARTER = re.compile(r"(?P<year>\d{4})[- ]?q(?P<quarter>[1-4])|q(?P<early_quarter>[1-4])[-/ ](?P<late_year>\d{4})")
-_WEEK = re.compile(r"([12]\d{3})-?w([0-5]\d)")
+_WEEK = re.compile(r"([12]\d{3})[- ]?w([0-5]\d)")
 _WORDS_AND_NUMBERS = re.compile(r"[^\W\d_]+|[0-9]+")
 _FILLERS = {"st", "nd", "rd", "th", "of", "de", "er"}
 

@@ -52,7 +52,7 @@ def find_biased_segment(evidence: Evidence) -> list[Outcome[BiasFacts]]:
     biased = []
     for cut, columns, end in _cuts(evidence):
         rows = evaluation.unseen.take(cut.rows[is_headline[cut.rows]])
-        if len(rows) and _is_biased(rows, evidence.split.clusters(rows.positions), evaluation.headline):
+        if len(rows) and _is_biased(rows, evidence.split.leaning_together(rows.positions), evaluation.headline):
             facts = BiasFacts(
                 level=cut.level, low=cut.low, high=cut.high, rows=len(rows), bias=rows.errors.mean(), end=end
             )

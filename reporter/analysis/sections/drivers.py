@@ -1,11 +1,14 @@
 """Which columns the chosen model leans on, and how its estimate moves with them. Measured on validation rows."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from reporter.analysis.results.selected import Drivers, Effect, Importance
 from reporter.analysis.sections.held_out import HeldOut
 from reporter.analysis.sections.importance import Places, measure_importance
+from reporter.features.matrix import Feature, aside_of
 from reporter.grouping import grouped
 from reporter.models.selection import Selection
 from reporter.split.partition import Split
@@ -80,9 +83,8 @@ def _effect(held: HeldOut, driver: Importance, places: Places, disclosure: Discl
         return None
     variants = np.tile(held.rows.X[:EFFECT_ROWS], (len(values), 1, 1))
     alike = [own for name in driver.together_with for own in places[name]]
-    following = [own for own in places[driver.column] if held.rows.features[own].past == "change"]
     for variant, value in zip(variants, values, strict=True):
-        variant[:, following] += np.nan_to_num(value - variant[:, [place]])
+        _move_its_changes(variant, held.rows.features, places[driver.column], np.nan_to_num(value - variant[:, place]))
         variant[:, place] = value
         variant[:, alike] = held.all_rows.X[_rows_nearest(value, column, len(variant))][:, alike]
     means = held.predict(variants).mean(axis=1)
@@ -96,6 +98,15 @@ def _effect(held: HeldOut, driver: Importance, places: Places, disclosure: Discl
         predictions=means.tolist(),
         is_date=feature.axis == "time",
     )
+
+
+def _move_its_changes(X: np.ndarray, features: Sequence[Feature], places: list[int], shift: np.ndarray) -> None:
+    """In a series, an input also comes as its change since the cut-off."""
+    for place in places:
+        if features[place].past == "change":
+            X[:, place] += shift
+        elif features[place].past == "change_in_units":
+            X[:, place] += shift / aside_of(features, X, "unit")
 
 
 def _rows_nearest(value: float, column: np.ndarray, count: int) -> np.ndarray:

@@ -41,7 +41,7 @@ class History:
 
     def own_rows(self, frame: pd.DataFrame, rows: Rows, seed: int) -> Rows:
         """The rows that it was made from: as they are scored, and as models learn them."""
-        periods = self.series.period_of_row(frame).clip(min=0)
+        periods = self.series.period_of_row(frame)
         rehearsals = int(np.clip(ENOUGH_CASES // len(frame), 1, min(MOST_REHEARSALS, self.series.horizon)))
         cut_offs = np.vstack([self.series.cut_offs(periods), self._random_cut_offs(periods, rehearsals, seed)])
         versions = len(cut_offs)
@@ -101,22 +101,29 @@ class History:
         past = read_past(self.targets, self.series, asked)
         own = dict(zip(self.table_features, X.T, strict=True))
         columns = {feature: values for feature, values in own.items() if not feature.aside}
-        columns |= self._changes(X, asked)
+        columns |= self._changes(X, asked, past.asides["unit"])
         for label, values in past.inputs.items():
             columns[Feature(f"The past: {label}", time, "number", past="of_the_target")] = values
         columns |= {feature: values for feature, values in own.items() if feature.aside}
         columns |= {Feature(name, time, "number", aside=name): values for name, values in past.asides.items()}
         return tuple(columns), np.column_stack(list(columns.values()))
 
-    def _changes(self, X: np.ndarray, asked: Asked) -> dict[Feature, np.ndarray]:
+    def _changes(self, X: np.ndarray, asked: Asked, unit: np.ndarray) -> dict[Feature, np.ndarray]:
+        """An input that adds a fixed amount moves the target by fewer units where those are large."""
         changes = {}
         for place, grid in self.followed.items():
             feature = self.table_features[place]
-            earlier = {
-                "its recent mean": grid.recent_mean(asked.entities, asked.cut_offs, recent_periods(self.series)),
-                "its last value": grid.latest(asked.entities, asked.cut_offs),
+            since_recently = X[:, place] - grid.recent_mean(asked.entities, asked.cut_offs, recent_periods(self.series))
+            since_last = X[:, place] - grid.latest(asked.entities, asked.cut_offs)
+            labelled = {
+                "against its recent mean": since_recently,
+                "against its last value": since_last,
+                "against its recent mean, per usual miss": since_recently / unit,
+                "against its last value, per usual miss": since_last / unit,
             }
-            for label, values in earlier.items():
-                change = Feature(f"{feature.name} (against {label})", feature.column, "number", past="change")
-                changes[change] = np.nan_to_num(X[:, place] - values)
+            for label, values in labelled.items():
+                past = "change_in_units" if "per usual" in label else "change"
+                changes[Feature(f"{feature.name} ({label})", feature.column, "number", past=past)] = np.nan_to_num(
+                    values
+                )
         return changes

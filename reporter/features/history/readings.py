@@ -95,8 +95,13 @@ def read_past(grid: Grid, series: Series, asked: Asked) -> Readings:
     ) / asked.steps.clip(min=1)
     inputs["periods ahead"] = asked.steps.clip(max=series.horizon).astype(float)
     asides |= {"smoothing": outlook.forecast, "unit": unit, "steps": asked.steps.astype(float)}
-    asides["maturity"] = cut_offs / max(2 * max(series.seasons, default=1), series.horizon + 2)
+    asides["maturity"] = np.where(is_new, 0, (cut_offs + 1) / _periods_to_settle(series))
     return Readings(inputs, asides)
+
+
+def _periods_to_settle(series: Series) -> int:
+    """Two cycles show a season, and a horizon and a little more show how far forecasts miss."""
+    return max(2 * max(series.seasons, default=1), series.horizon + RECENT_PERIODS)
 
 
 def _in_units(differences: np.ndarray, unit: np.ndarray) -> np.ndarray:

@@ -9,8 +9,6 @@ from reporter.features.history.gaps import TINY, mean_without_gaps
 ROUNDS = 2
 # Each cycle counts this share of the one after it.
 CYCLE_MEMORY = 0.72
-# A pattern is shrunk to nothing unless its variance is this many times that which noise alone would give it.
-CLEAR_PATTERN = 1.2
 
 
 def find_pattern(windows: np.ndarray, season: int) -> np.ndarray:
@@ -50,16 +48,18 @@ def _mean_cycle(swings: np.ndarray, season: int) -> tuple[np.ndarray, np.ndarray
     counts = is_filled.sum(axis=-2)
     repeats = (counts - 1).clip(min=0).sum(axis=-1, keepdims=True)
     squares = np.nansum((cycles - mean[..., None, :]) ** 2, axis=(-2, -1))[..., None]
-    cycles_seen = counts.sum(axis=-1, keepdims=True) / (counts > 0).sum(axis=-1, keepdims=True).clip(min=1)
-    noise = squares / (repeats * cycles_seen).clip(min=1)
+    # A weighted mean has Σw² / (Σw)² of one value's variance.
+    filled_weights = np.where(is_filled, weights, 0)
+    shares = (filled_weights**2).sum(axis=-2) / (filled_weights.sum(axis=-2) ** 2 + TINY)
+    noise = squares / repeats.clip(min=1) * mean_without_gaps(shares, axis=-1, weights=counts > 0)[..., None]
     centre = mean_without_gaps(np.where(counts, mean, np.nan), axis=-1)[..., None]
     return np.where(counts, mean - centre, 0), np.where(repeats >= season / 2, noise, np.inf)
 
 
 def _shrunk(pattern: np.ndarray, noise: np.ndarray) -> np.ndarray:
-    """As James and Stein propose."""
+    """By the share of its variance that noise alone would give it, as James and Stein propose."""
     variance = np.mean(pattern**2, axis=-1, keepdims=True)
-    return pattern * (1 - np.minimum(CLEAR_PATTERN * noise, variance) / (variance + TINY))
+    return pattern * (1 - np.minimum(noise, variance) / (variance + TINY))
 
 
 def _shared_pattern(pattern: np.ndarray, noise: np.ndarray) -> np.ndarray:

@@ -33,6 +33,8 @@ JUDGED_HORIZONS, FEWEST_JUDGED_PERIODS = 4, 40
 SHARPNESS, OWN_SHARE = 20, 0.5
 # Misses under this share of the smoothers' mean are all as good.
 NEGLIGIBLE_MISS = 1e-3
+# An entity's usual miss is drawn to that of the others with the weight of this many misses.
+BORROWED_MISSES = 3
 # Rarer zeros are closures, which say nothing of the level.
 CLOSED_SHARE = 0.1
 
@@ -156,10 +158,6 @@ def _weights(misses: np.ndarray) -> np.ndarray:
     pooled = OWN_SHARE * logs + (1 - OWN_SHARE) * mean_without_gaps(judged, axis=-1)[..., None]
     weights = np.exp(-SHARPNESS * (pooled - pooled.min(axis=0)))
     return weights / weights.sum(axis=0)
-
-
-# An entity's usual miss is drawn to that of the others with the weight of this many misses.
-BORROWED_MISSES = 3
 
 
 def _drawn_to_the_others(misses: np.ndarray, counts: np.ndarray, is_log: np.ndarray) -> np.ndarray:

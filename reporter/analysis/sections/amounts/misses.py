@@ -19,7 +19,7 @@ WORST_FOLD_ROWS = 3
 
 @dataclass(frozen=True)
 class RowLister:
-    """Shows a row by its number, its identifier if the study names one, and its main inputs."""
+    """Shows a row by its number, its identifier if the study names one, its place in a series, and its main inputs."""
 
     resolved: Resolved
     inputs: list[str]
@@ -27,6 +27,7 @@ class RowLister:
     def heaviest(self, scored: Scored, weights: np.ndarray, count: int) -> list[RowError]:
         """The rows with the largest weights, each with its share of all the weight."""
         errors = scored.errors
+        shown = [*self.resolved.series_columns, *self.inputs]
         total = weights.sum() or 1
         return [
             RowError(
@@ -36,7 +37,7 @@ class RowLister:
                 predicted=scored.predictions[row],
                 error=errors[row],
                 share=weights[row] / total,
-                inputs={name: self._cell(name, scored.positions[row]) for name in self.inputs},
+                inputs={name: self._cell(name, scored.positions[row]) for name in shown},
             )
             for row in np.argsort(-weights, kind="stable")[:count]
         ]

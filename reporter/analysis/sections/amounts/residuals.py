@@ -32,7 +32,7 @@ def describe_residuals(evaluation: Evaluation, split: Split, ranges: UnseenRange
 
 
 def describe_segments(scored: Scored, cuts: list[Cut], split: Split, ranges: UnseenRanges) -> list[Segment]:
-    clusters = split.clusters(scored.positions)
+    clusters = split.leaning_together(scored.positions)
     return [_segment(scored.take(cut.rows), cut, clusters[cut.rows], ranges) for cut in cuts]
 
 

@@ -8,8 +8,8 @@ import pandas as pd
 from reporter.analysis.results.series import Timeline
 from reporter.analysis.sections.series.labels import Labels
 
-# So many horizons of the past are shown, and at least so many periods.
-HORIZONS, FEWEST_PERIODS = 4, 24
+# So many horizons of the past are shown, within these numbers of periods.
+HORIZONS, FEWEST_PERIODS, MOST_PERIODS = 4, 24, 336
 MOST_ENTITIES = 4
 _VALUES = ["observed", "predicted", "lower", "upper", "steps"]
 
@@ -20,7 +20,9 @@ class Timelines:
     def __init__(self, rows: pd.DataFrame, labels: Labels) -> None:
         self.labels = labels
         self.end = rows.period[rows.observed.notna()].max()
-        self.rows = rows[rows.period > self.end - max(HORIZONS * labels.series.horizon, FEWEST_PERIODS)]
+        self.rows = rows[
+            rows.period > self.end - np.clip(HORIZONS * labels.series.horizon, FEWEST_PERIODS, MOST_PERIODS)
+        ]
 
     def of_the_table(self) -> Timeline:
         """A panel's mean has no range. It is of the entities that last to the end, so that a leaver makes no step."""
