@@ -13,7 +13,7 @@ import pandas as pd
 
 from reporter.table.read import read_table
 from tests.benchmarks.measure import in_turn, run
-from tests.benchmarks.tables import generated
+from tests.benchmarks.tables import generated, panel
 from tests.support import ROOT, SHARED
 
 HERE = Path(__file__).parent
@@ -96,6 +96,15 @@ def growth(folder):
         yield f"ten times the {what}: {first} to {second}, {ratios} (goal 12)"
 
 
+def series(folder):
+    table = saved(panel(entities=1000, periods=200), folder / "panel.csv")
+    plain = saved(generated(200_000, numeric=3, categorical=1, levels=1000), folder / "plain.csv")
+    ours, base = in_turn(lambda: build(table, "--target", "y"), lambda: build(plain, "--target", "y"))
+    yield f"1,000 entities by 200 months: {ours} against {base}, {ours.seconds / base.seconds:.1f} times (goal 3)"
+    larger = build(saved(panel(entities=5000, periods=200), table), "--target", "y")
+    yield f"five times the entities: {larger}, {larger.seconds / ours.seconds:.1f} times (goal 6)"
+
+
 def reading(folder):
     for rows in (10_000, 1_000_000):
         table, seconds = saved(generated(rows), folder / "t.csv"), {}
@@ -134,7 +143,8 @@ def ten_million(folder):
 
 
 BENCHMARKS = {
-    benchmark.__name__: benchmark for benchmark in (notebook, mljar, million, growth, reading, commands, ten_million)
+    benchmark.__name__: benchmark
+    for benchmark in (notebook, mljar, million, growth, series, reading, commands, ten_million)
 }
 
 for name in sys.argv[1:] or list(BENCHMARKS)[:-1]:

@@ -20,3 +20,21 @@ def generated(rows, numeric=22, categorical=8, levels=20):
     for place, column in enumerate(codes.T):
         frame[f"c{place}"] = pd.Categorical.from_codes(column, [f"kind {level}" for level in range(levels)])
     return frame.assign(y=(100 + 5 * y).round(3))
+
+
+def panel(entities, periods):
+    """Monthly sales that wander, have a season, and answer to a promotion and a price."""
+    random, rows = np.random.default_rng(0), entities * periods
+    walk = random.normal(0, 0.03, (periods, entities)).cumsum(axis=0)
+    season = 0.2 * np.sin(np.arange(periods) * np.pi / 6)[:, None]
+    level = (random.normal(5, 1, entities) + walk + season).ravel()
+    promotion, price = random.integers(0, 2, rows), random.normal(10, 1, rows).round(2)
+    return pd.DataFrame(
+        {
+            "date": pd.date_range("2005-01-01", periods=periods, freq="MS").repeat(entities),
+            "store": [f"store {number}" for number in range(entities)] * periods,
+            "promotion": promotion,
+            "price": price,
+            "y": np.exp(level + 0.3 * promotion - 0.1 * (price - 10) + random.normal(0, 0.05, rows)).round(1),
+        }
+    )

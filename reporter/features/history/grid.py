@@ -1,9 +1,23 @@
 """One column's values by entity and period, and what of them was known at a cut-off."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from reporter.features.history.gaps import filled_forward
+
+
+class Asked(NamedTuple):
+    """For each row, whose value is asked for, when, and the last period that may be known."""
+
+    entities: np.ndarray
+    periods: np.ndarray
+    cut_offs: np.ndarray
+
+    @property
+    def steps(self) -> np.ndarray:
+        return self.periods - self.cut_offs
 
 
 class Grid:
@@ -34,7 +48,7 @@ class Grid:
         counts = summed(~np.isnan(self.values))
         return summed(np.nan_to_num(self.values)) / np.where(counts, counts, np.nan)
 
-    def seasons_ago(self, entities: np.ndarray, periods: np.ndarray) -> np.ndarray:
+    def at(self, entities: np.ndarray, periods: np.ndarray) -> np.ndarray:
         """The value in these periods, of which some may lie before the first."""
         return np.where(periods >= 0, self.values[entities, periods.clip(min=0)], np.nan)
 

@@ -7,8 +7,9 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from reporter.features.history.grid import Grid
-from reporter.features.history.readings import Asked, read_past, recent_periods, window_length
+from reporter.features.history.changes import changes_of
+from reporter.features.history.grid import Asked, Grid
+from reporter.features.history.readings import read_past, recent_periods, window_length
 from reporter.features.matrix import Feature, Rows
 from reporter.split.hashes import hash_entities
 from reporter.split.series import Series
@@ -89,8 +90,9 @@ class History:
         while any(math.gcd(stride, season) > 1 for season in series.seasons):
             stride += 1
         stride = min(stride, series.horizon)
-        earliest, latest = -((series.horizon - periods) // stride), (periods - 1) // stride
-        # By period and entity, so that the order of the rows plays no part.
+        earliest = np.ceil((periods - series.horizon) / stride).astype(int)
+        latest = (periods - 1) // stride
+        # By period, so that the order of the rows plays no part.
         draws = np.random.default_rng(seed).random(self.last_period + 1)[periods]
         shares = (draws + np.arange(count)[:, None] / count) % 1
         return stride * (earliest + (shares * (latest - earliest + 1)).astype(int))
@@ -101,29 +103,11 @@ class History:
         past = read_past(self.targets, self.series, asked)
         own = dict(zip(self.table_features, X.T, strict=True))
         columns = {feature: values for feature, values in own.items() if not feature.aside}
-        columns |= self._changes(X, asked, past.asides["unit"])
+        for place, grid in self.followed.items():
+            recent, unit = recent_periods(self.series), past.asides["unit"]
+            columns |= changes_of(self.table_features[place], X[:, place], grid, asked, recent, unit)
         for label, values in past.inputs.items():
             columns[Feature(f"The past: {label}", time, "number", past="of_the_target")] = values
         columns |= {feature: values for feature, values in own.items() if feature.aside}
         columns |= {Feature(name, time, "number", aside=name): values for name, values in past.asides.items()}
         return tuple(columns), np.column_stack(list(columns.values()))
-
-    def _changes(self, X: np.ndarray, asked: Asked, unit: np.ndarray) -> dict[Feature, np.ndarray]:
-        """An input that adds a fixed amount moves the target by fewer units where those are large."""
-        changes = {}
-        for place, grid in self.followed.items():
-            feature = self.table_features[place]
-            since_recently = X[:, place] - grid.recent_mean(asked.entities, asked.cut_offs, recent_periods(self.series))
-            since_last = X[:, place] - grid.latest(asked.entities, asked.cut_offs)
-            labelled = {
-                "against its recent mean": since_recently,
-                "against its last value": since_last,
-                "against its recent mean, per usual miss": since_recently / unit,
-                "against its last value, per usual miss": since_last / unit,
-            }
-            for label, values in labelled.items():
-                past = "change_in_units" if "per usual" in label else "change"
-                changes[Feature(f"{feature.name} ({label})", feature.column, "number", past=past)] = np.nan_to_num(
-                    values
-                )
-        return changes

@@ -1,12 +1,12 @@
 """What the target's past says about each row: the simple rules, the smoothing, and the inputs that models get."""
 
+import math
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from reporter.features.history.gaps import filled_forward
-from reporter.features.history.grid import Grid
+from reporter.features.history.grid import Asked, Grid
 from reporter.features.history.smoothing import Outlook, Smoothing, judged_periods
 from reporter.features.matrix import Aside, slices_of
 from reporter.split.clock import DAY, WEEK
@@ -16,7 +16,7 @@ from reporter.split.series import Series
 CYCLES = 8
 # Windows are smoothed in batches of about this many values.
 BATCH_CELLS = 500_000
-# The recent level is the mean of the shortest season, or else of this many periods.
+# The recent level is the mean of the longest season, or else of this many periods.
 RECENT_PERIODS = 3
 # The unit of change is at least the first share of the entity's size, and the second until a miss has been seen.
 SMALLEST_UNIT, UNTRIED_UNIT = 1e-4, 0.1
@@ -24,21 +24,6 @@ SMALLEST_UNIT, UNTRIED_UNIT = 1e-4, 0.1
 FURTHEST_UNITS = 10
 # Whole weeks, so that the day a year ago is the same weekday.
 YEAR_OF_WEEKS = 52 * WEEK
-
-
-class Asked(NamedTuple):
-    """For each row, whose value is asked for, when, and the last period that may be known."""
-
-    entities: np.ndarray
-    periods: np.ndarray
-    cut_offs: np.ndarray
-
-    @property
-    def steps(self) -> np.ndarray:
-        return self.periods - self.cut_offs
-
-    def take(self, rows: np.ndarray) -> "Asked":
-        return Asked(self.entities[rows], self.periods[rows], self.cut_offs[rows])
 
 
 @dataclass(frozen=True)
@@ -51,7 +36,7 @@ class Readings:
 def window_length(series: Series) -> int:
     """Whole cycles of every season."""
     cycle = max(series.seasons, default=1)
-    return cycle * max(CYCLES, -(-judged_periods(series.horizon) // cycle))
+    return cycle * max(CYCLES, math.ceil(judged_periods(series.horizon) / cycle))
 
 
 def recent_periods(series: Series) -> int:
@@ -59,44 +44,58 @@ def recent_periods(series: Series) -> int:
 
 
 def read_past(grid: Grid, series: Series, asked: Asked) -> Readings:
-    entities, _, cut_offs = asked
-    own_last = grid.latest(entities, cut_offs)
+    middle, spread = _across_entities(grid)
+    own_last = grid.latest(asked.entities, asked.cut_offs)
     is_new = np.isnan(own_last)
-    usual, spread = _across_entities(grid)
-    last = np.where(is_new, usual[cut_offs], own_last)
+    last = np.where(is_new, middle[asked.cut_offs], own_last)
+    outlook = _smoothed(grid, series, asked, middle)
+    unit = _unit(outlook, last, at_least=np.where(is_new, spread[asked.cut_offs], 0))
 
-    outlook = _smoothed(grid, series, asked, usual)
-    size = np.maximum(np.abs(outlook.forecast), np.abs(last))
-    usual_miss = np.where(outlook.usual_miss > 0, outlook.usual_miss, UNTRIED_UNIT * size)
-    unit = np.maximum(usual_miss, np.where(is_new, spread[cut_offs], SMALLEST_UNIT * size))
-    unit[unit == 0] = 1
+    estimates = _other_estimates(grid, series, asked, outlook, last)
+    differences = {label: values - outlook.forecast for label, values in estimates.items()}
+    differences["last change"] = last - grid.at(asked.entities, asked.cut_offs - 1)
+    surprise = outlook.from_last_value - outlook.without_slope
+    differences["last surprise, fading"] = surprise / asked.steps.clip(min=1)
+    inputs = {label: _in_units(values, unit) for label, values in differences.items()}
+    inputs["periods ahead"] = asked.steps.clip(max=series.horizon).astype(float)
 
-    recent = grid.recent_mean(entities, cut_offs, recent_periods(series))
-    estimates = {
-        "last value": last,
-        "recent mean": recent,
-        "long-run mean": grid.recent_mean(entities, cut_offs, window_length(series)),
-        "smoothing without its slope": outlook.without_slope,
+    asides: dict[Aside, np.ndarray] = {
+        "last_value": last,
+        "smoothing": outlook.forecast,
+        "unit": unit,
+        "steps": asked.steps.astype(float),
+        "maturity": np.where(is_new, 0, (asked.cut_offs + 1) / _periods_to_settle(series)),
     }
-    asides: dict[Aside, np.ndarray] = {"last_value": last}
-    if series.seasons:
-        estimates |= {"smoothing without its season": outlook.without_season}
-        estimates |= {"last value in season": outlook.from_last_value}
-    for label, cycle in _cycles(series).items():
-        estimates |= _from_earlier_cycles(grid, asked, label, cycle, recent_periods(series))
     if series.seasons:
         repeated = estimates["one season ago"]
         asides["last_season"] = np.where(np.isnan(repeated), last, repeated)
-
-    inputs = {label: _in_units(values - outlook.forecast, unit) for label, values in estimates.items()}
-    inputs["last change"] = _in_units(last - grid.seasons_ago(entities, cut_offs - 1), unit)
-    inputs["last surprise, fading"] = _in_units(
-        outlook.from_last_value - outlook.without_slope, unit
-    ) / asked.steps.clip(min=1)
-    inputs["periods ahead"] = asked.steps.clip(max=series.horizon).astype(float)
-    asides |= {"smoothing": outlook.forecast, "unit": unit, "steps": asked.steps.astype(float)}
-    asides["maturity"] = np.where(is_new, 0, (cut_offs + 1) / _periods_to_settle(series))
     return Readings(inputs, asides)
+
+
+def _unit(outlook: Outlook, last: np.ndarray, at_least: np.ndarray) -> np.ndarray:
+    """The smoothing's usual miss, in which small and large entities can be learned together."""
+    size = np.maximum(np.abs(outlook.forecast), np.abs(last))
+    usual_miss = np.where(outlook.usual_miss > 0, outlook.usual_miss, UNTRIED_UNIT * size)
+    unit = np.max([usual_miss, SMALLEST_UNIT * size, at_least], axis=0)
+    return np.where(unit > 0, unit, 1)
+
+
+def _other_estimates(
+    grid: Grid, series: Series, asked: Asked, outlook: Outlook, last: np.ndarray
+) -> dict[str, np.ndarray]:
+    recent = recent_periods(series)
+    estimates = {
+        "last value": last,
+        "recent mean": grid.recent_mean(asked.entities, asked.cut_offs, recent),
+        "long-run mean": grid.recent_mean(asked.entities, asked.cut_offs, window_length(series)),
+        "smoothing without its slope": outlook.without_slope,
+    }
+    if series.seasons:
+        estimates["smoothing without its season"] = outlook.without_season
+        estimates["last value in season"] = outlook.from_last_value
+    for label, cycle in _cycles(series).items():
+        estimates |= _from_earlier_cycles(grid, asked, label, cycle, recent)
+    return estimates
 
 
 def _periods_to_settle(series: Series) -> int:
@@ -117,11 +116,11 @@ def _across_entities(grid: Grid) -> tuple[np.ndarray, np.ndarray]:
     return middle, np.nanmean(np.abs(latest - middle), axis=0)
 
 
-def _smoothed(grid: Grid, series: Series, asked: Asked, usual: np.ndarray) -> Outlook:
+def _smoothed(grid: Grid, series: Series, asked: Asked, middle: np.ndarray) -> Outlook:
     """An entity without a value in its window goes on from its latest, and a new one from the middle of all."""
     length = window_length(series)
     latest = filled_forward(grid.values)
-    latest = np.where(np.isnan(latest), usual, latest)
+    latest = np.where(np.isnan(latest), middle, latest)
     cut_offs, place_of_row = np.unique(asked.cut_offs, return_inverse=True)
     parts = np.empty((len(Outlook._fields), len(place_of_row)))
     for batch in slices_of(len(cut_offs), max(BATCH_CELLS // (length * len(latest)), 1)):
@@ -135,7 +134,7 @@ def _smoothed(grid: Grid, series: Series, asked: Asked, usual: np.ndarray) -> Ou
 
 
 def _cycles(series: Series) -> dict[str, int]:
-    """The longest season; and for days or hours, a year as well, once one has passed."""
+    """The longest season; and for days or hours, a year as well, once two have passed."""
     cycles = {"season": series.seasons[-1]} if series.seasons else {}
     seconds = series.clock.seconds
     if seconds and seconds <= DAY and series.periods * seconds > 2 * YEAR_OF_WEEKS:
@@ -147,6 +146,6 @@ def _from_earlier_cycles(grid: Grid, asked: Asked, label: str, cycle: int, recen
     """The latest value in the same place of the cycle, as it was and with the growth since."""
     entities, periods, cut_offs = asked
     back = cycle * np.ceil(asked.steps / cycle).astype(int).clip(min=1)
-    earlier = grid.seasons_ago(entities, periods - back)
+    earlier = grid.at(entities, periods - back)
     growth = grid.recent_mean(entities, cut_offs, recent) - grid.recent_mean(entities, cut_offs - back, recent)
     return {f"one {label} ago": earlier, f"one {label} ago, with the growth since": earlier + growth}

@@ -1,5 +1,6 @@
 """Page one's errors by horizon, season, cut-off and entity, each beside the strongest rule's."""
 
+import math
 from itertools import islice
 
 import numpy as np
@@ -52,7 +53,7 @@ class Stretches:
 def _bands(rows: pd.DataFrame, column: str) -> list[pd.DataFrame]:
     """One for each value, or for each run of equally many values."""
     rank_of_row, values = pd.factorize(rows[column], sort=True)
-    values_per_band = 1 if len(values) <= MOST_LINES else -(-len(values) // MOST_BANDS)
+    values_per_band = 1 if len(values) <= MOST_LINES else math.ceil(len(values) / MOST_BANDS)
     return [band for _, band in rows.groupby(rank_of_row // values_per_band)]
 
 
