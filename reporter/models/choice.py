@@ -12,7 +12,7 @@ from reporter.study.schema import ModelSettings
 NEGLIGIBLE_GAIN = 0.02
 # An erratic model is never clearly worse, so the best must also remove less than this share of its error.
 TOLERATED_GAIN = 0.1
-# To ignore a series' past, a model must remove this share of the others' error, and win every fold.
+# To ignore a series' past, a model must remove this share of the others' error, and lose no fold by much.
 GAIN_WITHOUT_THE_PAST = 0.05
 
 
@@ -27,9 +27,9 @@ def without_lucky_outsiders(names: list[str], candidates: Mapping[str, Candidate
         min((candidates[name] for name in group), key=lambda one: one.loss).cv[metric.name]
         for group in (outsiders, others)
     )
-    wins_every_fold = (metric.loss(best_outsider) < metric.loss(best_other)).all()
+    loses_no_fold = min(map(metric.gain, best_outsider, best_other)) >= -NEGLIGIBLE_GAIN
     gain = metric.gain(best_outsider.mean(), best_other.mean())
-    return names if wins_every_fold and gain >= GAIN_WITHOUT_THE_PAST else others
+    return names if loses_no_fold and gain >= GAIN_WITHOUT_THE_PAST else others
 
 
 def choose(

@@ -39,12 +39,11 @@ class Fit:
         self.limits = task.limits(rows.y)
         learner = settings[0].learner
         self.ignores_the_past = learner.ignores_the_past
+        self.features = rows.features
         self.places = _places_for(learner, rows)
-        # The features in which to find the footing, of which there is none without the past.
-        self.features = () if learner.ignores_the_past else rows.features
-        rows = rows if learner.ignores_the_past else rows.to_learn_from()
-        footing = footing_of(self.features, rows.X)
-        rows = rows.only(self.places)
+        cases = rows if learner.ignores_the_past else rows.to_learn_from()
+        footing = self._footing(cases.X)
+        rows = cases.only(self.places)
         self.scales = {name: task.fit_scale(name, rows.y, footing) for name in {one.scale for one in settings}}
         self.preprocessor = learner.inputs(_as_learned(rows, footing))
         # A textbook line goes on by itself.
@@ -68,7 +67,7 @@ class Fit:
         for rows in blocks(len(X), self.preprocessor.width):
             inputs = X[rows, self.places]
             matrix = self.preprocessor.transform(self.trend.held_back(inputs) if self.trend else inputs)
-            footing = footing_of(self.features, X[rows])
+            footing = self._footing(X[rows])
             for sharing in groups:
                 try:
                     standardised = self.paths[sharing[0]].predict(matrix, sharing) + self._rise_since(inputs, sharing)
@@ -80,6 +79,9 @@ class Fit:
             if not np.isfinite(values).all():
                 failures.setdefault(setting, "Some of its estimates are not finite numbers")
         return Attempt(predictions, failures)
+
+    def _footing(self, X: np.ndarray) -> Footing | None:
+        return None if self.ignores_the_past else footing_of(self.features, X)
 
     def _rise_since(self, inputs: np.ndarray, sharing: list[Setting]) -> np.ndarray | float:
         """What the trend adds after the last date, standardised."""

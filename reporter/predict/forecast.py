@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from reporter.models.setting import Recipe
+from reporter.predict.calendar_inputs import continued
 from reporter.predict.model import ReportModel
 from reporter.predict.new_rows import TypedRows, needed_columns
 from reporter.split.panel import Keys
@@ -35,23 +36,27 @@ class Forecast:
 def forecast_next(
     series: Series, frame: pd.DataFrame, study: Study, recipe: Recipe, fit_model: Callable[[], ReportModel]
 ) -> Forecast:
-    if needed := _known_in_advance(series, frame, study, recipe):
+    periods = series.period_of_row(frame)
+    coming_periods = _open_periods(series, periods)
+    changing = _changing_inputs(series, frame, study)
+    calendar = {name: continued(frame[name], periods, coming_periods, series.clock) for name in changing}
+    needed = [name for name in changing if calendar[name] is None] if recipe.uses_inputs else []
+    if recipe.reads_the_benchmark:
+        needed = study.with_role("benchmark")
+    times = _times_of(coming_periods, series, frame)
+    if needed or times.empty:
         return Forecast(series, known_in_advance=needed, coming=None)
-    times, latest = _coming_times(series, frame), _latest_rows(series, frame)
-    if times.empty:
-        return Forecast(series, known_in_advance=[], coming=None)
+
+    times = times.assign(**{name: values for name, values in calendar.items() if values is not None})
+    latest = _latest_rows(series, frame)
     rows = times.merge(frame.iloc[latest].drop(columns=times.columns), how="cross")
     predictions = fit_model().predict_typed(TypedRows(rows, unreadable={}, doubtful={}))
     coming = Coming(rows[list(series.columns)], predictions, latest_rows=np.tile(latest, len(times)))
     return Forecast(series, known_in_advance=[], coming=coming)
 
 
-def _known_in_advance(series: Series, frame: pd.DataFrame, study: Study, recipe: Recipe) -> list[str]:
-    """The inputs that change over time. An entity's fixed traits are known already."""
-    if recipe.reads_the_benchmark:
-        return study.with_role("benchmark")
-    if not recipe.uses_inputs:
-        return []
+def _changing_inputs(series: Series, frame: pd.DataFrame, study: Study) -> list[str]:
+    """An entity's fixed traits are known already."""
     inputs = [name for name in needed_columns(study) if name not in series.columns]
     values_per_entity = frame[inputs].groupby(_entity_of_row(series, frame)).nunique(dropna=False)
     return [name for name in inputs if values_per_entity[name].max() > 1]
@@ -64,9 +69,9 @@ def _latest_rows(series: Series, frame: pd.DataFrame) -> np.ndarray:
     return latest[periods[latest] > periods.max() - series.horizon]
 
 
-def _coming_times(series: Series, frame: pd.DataFrame) -> pd.DataFrame:
+def _times_of(periods: np.ndarray, series: Series, frame: pd.DataFrame) -> pd.DataFrame:
     dating = series.clock.dating
-    times = dating.cells(series.clock.moments(_open_periods(series, series.period_of_row(frame))), frame).dropna()
+    times = dating.cells(series.clock.moments(periods), frame).dropna()
     if series.clock.measure == "months" and not dating.parts:
         times[dating.time] = _on_the_usual_day(times[dating.time], frame[dating.time].dropna())
     return times

@@ -83,7 +83,7 @@ class ReportModel(RegressorMixin, BaseEstimator):
         self.flagged_if_missing_ = [*always_filled, *self._used_benchmark(), *self._series_columns()]
         self.encoder_ = Encoder(frame, self.study, self.spellings)
         rows = Rows(self.encoder_.encode(frame), y, self.encoder_.features)
-        self.history_ = History(self.series, frame, rows) if self.series else None
+        self.history_ = History(self.series.spanning(frame), frame, rows) if self.series else None
         if self.history_:
             rows = self.history_.own_rows(frame, rows, self.study.split.seed)
         self.calibration_ = replace(self.calibration, limits=self.task.limits(y))
@@ -159,6 +159,7 @@ class ReportModel(RegressorMixin, BaseEstimator):
         if self.series and self.history_:
             unseen = problems["unseen level"].items()
             problems["unseen level"] = {name: rows for name, rows in unseen if name not in self.series.columns}
-            problems["no history"] = {", ".join(self.series.keys): self.history_.is_new(frame)}
+            entity = ", ".join(self.series.keys) or self.series.clock.dating.time
+            problems["no recent history"] = {entity: self.history_.lacks_a_recent_past(frame)}
             problems["beyond the horizon"] = {self.series.clock.dating.time: self.history_.is_beyond_the_horizon(frame)}
         return flag_rows(frame, problems)

@@ -16,8 +16,6 @@ Measure = Literal["months", "seconds", "number"]
 REGULAR_SHARE = 0.7
 # One period for the test, one to start from, and two folds.
 FEWEST_PERIODS = 4
-# At most this share of the moments can be strays.
-STRAY_SHARE = 0.05
 # Months and years differ in length by up to a tenth.
 STEP_TOLERANCE = 0.11
 HOUR, DAY, WEEK, YEAR = 3600, 86_400, 7 * 86_400, 365.25 * 86_400
@@ -86,7 +84,7 @@ class Clock:
 def find_clock(frame: pd.DataFrame, dating: Dating) -> Clock | None:
     """If nearly all rows are dated, and most steps between their moments are alike."""
     when = dating.moments(frame)
-    distinct = _without_early_strays(when.dropna().drop_duplicates().sort_values())
+    distinct = when.dropna().drop_duplicates().sort_values()
     if len(distinct) < FEWEST_PERIODS or when.notna().mean() < REGULAR_SHARE:
         return None
     measure = _measure_of(distinct)
@@ -107,15 +105,6 @@ def share_near_median(values: np.ndarray, tolerance: float) -> float:
 
 def are_years(numbers: np.ndarray | pd.Series) -> bool:
     return bool(YEARS[0] <= numbers.min() and numbers.max() <= YEARS[1])
-
-
-def _without_early_strays(distinct: pd.Series) -> pd.Series:
-    """A placeholder such as 1900-01-01 lies further before the rest than they span. Its rows count as undated."""
-    strays = int(STRAY_SHARE * len(distinct))
-    if not strays:
-        return distinct
-    first, last = distinct.iloc[strays], distinct.iloc[-1]
-    return distinct[first - distinct < last - first]
 
 
 def _measure_of(distinct: pd.Series) -> Measure:

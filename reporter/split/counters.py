@@ -40,8 +40,10 @@ def counts_time(clock: Clock, entity_of_row: np.ndarray, period_of_row: np.ndarr
 
 
 def _could_count(name: str, column: pd.Series) -> bool:
-    """Whole numbers without a hole between them, which are neither an amount nor an identifier by name."""
+    """Whole numbers without a hole between them, whose name says nothing against time."""
     if names.suggests_amount(name) or names.suggests_identifier(name) or names.suggests_entity(name):
+        return False
+    if names.words(name) & (names.MAKING | names.SPACE):
         return False
     if (column.iloc[:PROBED_ROWS] % 1 > 0).any():
         return False

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 from reporter.errors import InputError, quoted
 from reporter.split.entities import Entities, find_entities
-from reporter.split.series import Regular, Series, find_series, with_horizon
+from reporter.split.horizon import settle_horizon
+from reporter.split.series import Regular, Series, find_series
 from reporter.study import names
 from reporter.study.resolve import Resolved
 from reporter.study.roles import is_year
@@ -37,14 +38,12 @@ def plan_split(resolved: Resolved) -> SplitPlan:
         settings = _with_entities(settings, found, resolved)
     if (method == "time" and not time) or (method == "group" and not settings.entity_columns):
         raise InputError(f'A split by {method} needs a column. Name it under [split]: {method} = "...".')
-    reason = _reason(settings, regular, found)
     if method != "time" or not regular or not regular.series:
         _refuse_a_horizon(stated, method)
-        return SplitPlan(settings, reason)
-    series = with_horizon(regular.series, stated.horizon)
-    return SplitPlan(
-        settings.replacing(horizon=series.horizon, entities=series.keys or stated.entities), reason, series
-    )
+        return SplitPlan(settings, _reason(settings, regular, found))
+    series = settle_horizon(regular.series, resolved)
+    settings = settings.replacing(horizon=series.horizon, entities=series.keys or stated.entities)
+    return SplitPlan(settings, series.reason, series)
 
 
 def with_plan(resolved: Resolved, plan: SplitPlan) -> Resolved:
@@ -90,7 +89,8 @@ def _find_time(resolved: Resolved) -> tuple[Regular | None, str | None]:
     dates = resolved.study.with_role("date")
     amounts_and_labels = resolved.study.with_role("numeric", "categorical")
     years = [name for name in amounts_and_labels if is_year(name, resolved.frame[name])]
-    regular = find_series(resolved, [stated] if stated else dates + years)
+    passing_years = [name for name in years if not names.words(name) & names.MAKING]
+    regular = find_series(resolved, [stated] if stated else dates + passing_years)
     return regular, stated or (regular.time if regular else _column_that_dates_rows(dates, years))
 
 

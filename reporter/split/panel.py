@@ -7,6 +7,8 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from reporter.study import names
+
 # Rows per cell between an entity's first period and its last: a panel may have gaps, but hardly any repeats.
 LEAST_FILL = 0.6
 ROWS_WITH_OWN_CELL = 0.95
@@ -28,11 +30,13 @@ class Keys:
         self.columns = columns
         self._codes: dict[str, np.ndarray] = {}
 
-    def completing(self, period_of_row: np.ndarray, time_columns: Sequence[str]) -> Key | None:
-        """`period_of_row` numbers the periods that occur."""
+    def completing(self, period_of_row: np.ndarray, time_columns: Sequence[str], stated: Key | None) -> Key | None:
+        """No column for a single series, and None for no series. `period_of_row` numbers the periods that occur."""
+        if not stated and _have_own_cells(self.entity_of_row(()), period_of_row):
+            return ()
         most = ENTITIES_PER_ROW_OF_A_PERIOD * np.bincount(period_of_row).max()
-        possible = self._possible(time_columns, most)
-        return next((key for key in possible if _fills_a_grid(self.entity_of_row(key), period_of_row)), None)
+        possible = self._possible(time_columns, most) if stated is None else [stated]
+        return next((key for key in possible if _fills_a_grid(self.entity_of_row(key), period_of_row, most)), None)
 
     def entity_of_row(self, key: Key) -> np.ndarray:
         entities = np.zeros(len(self.frame), dtype=int)
@@ -52,9 +56,13 @@ class Keys:
 
     @cached_property
     def _probed_counts(self) -> dict[str, int]:
-        """Words first, since a name makes a better key than a floor area that happens to differ."""
-        words_first = sorted(self.columns, key=lambda name: self.frame[name].dtype != "category")
-        return {name: self.frame[name].iloc[:PROBED_ROWS].nunique() for name in words_first}
+        """Labels first, since those make a better key than a floor area that happens to differ."""
+        labels_first = sorted(self.columns, key=lambda name: not self._is_a_label(name))
+        return {name: self.frame[name].iloc[:PROBED_ROWS].nunique() for name in labels_first}
+
+    def _is_a_label(self, name: str) -> bool:
+        is_named_so = names.suggests_identifier(name) or names.suggests_thing(name) or names.suggests_entity(name)
+        return is_named_so or self.frame[name].dtype == "category"
 
     def _codes_of(self, name: str) -> np.ndarray:
         if name not in self._codes:
@@ -62,14 +70,16 @@ class Keys:
         return self._codes[name]
 
 
-def have_own_cells(entity_of_row: np.ndarray, period_of_row: np.ndarray) -> bool:
+def _have_own_cells(entity_of_row: np.ndarray, period_of_row: np.ndarray) -> bool:
     filled_cells = len(pd.unique(entity_of_row * (period_of_row.max() + 1) + period_of_row))
     return filled_cells >= ROWS_WITH_OWN_CELL * len(entity_of_row)
 
 
-def _fills_a_grid(entity_of_row: np.ndarray, period_of_row: np.ndarray) -> bool:
+def _fills_a_grid(entity_of_row: np.ndarray, period_of_row: np.ndarray, most_entities: int) -> bool:
     rows, entities = len(entity_of_row), entity_of_row.max() + 1
-    if entities == 1 or rows < FEWEST_ROWS_PER_ENTITY * entities or not have_own_cells(entity_of_row, period_of_row):
+    if entities > min(most_entities, rows / FEWEST_ROWS_PER_ENTITY) or not _have_own_cells(
+        entity_of_row, period_of_row
+    ):
         return False
     by_entity = pd.Series(period_of_row).groupby(entity_of_row)
     return bool(rows >= LEAST_FILL * (by_entity.max() - by_entity.min() + 1).sum())

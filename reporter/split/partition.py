@@ -1,6 +1,6 @@
 """Parts the table into training rows, test rows and folds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,15 @@ from sklearn.model_selection import train_test_split
 
 from reporter.errors import InputError, quoted
 from reporter.split.dating import moments
-from reporter.split.folds import DEFAULT_FOLDS, FEWEST_ROWS_PER_FOLD, Fold, TooFewRows, cut_off_end, make_folds
+from reporter.split.folds import (
+    DEFAULT_FOLDS,
+    FEWEST_FOLDS,
+    FEWEST_ROWS_PER_FOLD,
+    Fold,
+    TooFewRows,
+    cut_off_end,
+    make_folds,
+)
 from reporter.split.hashes import RowHashes, hash_rows, scrambled, shuffled
 from reporter.split.method import SplitPlan, plan_split, with_plan
 from reporter.split.series import Series
@@ -111,11 +119,7 @@ class Split:
 
 def split_rows(resolved: Resolved) -> tuple[Resolved, Split]:
     """The study with its split decided, and that split."""
-    plan = plan_split(resolved)
-    resolved = with_plan(resolved, plan)
-    # Only now is it known which columns are inputs.
-    require_features(resolved)
-    resolved = without_incomplete_rows(resolved)
+    resolved, plan = _planned(resolved)
 
     hashes = hash_rows(resolved.frame, resolved.study)
     units = _units(resolved.frame, hashes, plan)
@@ -139,6 +143,17 @@ def split_rows(resolved: Resolved) -> tuple[Resolved, Split]:
         overlap=_overlap(hashes, train, test),
     )
     return resolved, split
+
+
+def _planned(resolved: Resolved) -> tuple[Resolved, SplitPlan]:
+    plan = plan_split(resolved)
+    planned = with_plan(resolved, plan)
+    # Only now is it known which columns are inputs.
+    require_features(planned)
+    complete = without_incomplete_rows(planned)
+    if plan.series and len(complete.frame) < len(planned.frame):  # its history is now a shorter one
+        return _planned(replace(resolved, table=complete.table, rows_dropped=complete.rows_dropped))
+    return complete, plan
 
 
 def _stretches(periods: np.ndarray, series: Series) -> np.ndarray:
@@ -182,11 +197,19 @@ def _train_and_test(units: np.ndarray, keys: np.ndarray, settings: SplitSettings
         raise TooFewRows
     if settings.method != "random":
         by_unit = np.lexsort((keys, units))
-        return cut_off_end(by_unit, units, settings.test_share)
+        return cut_off_end(by_unit, units, _test_share(units, settings))
     if not settings.test_share:
         return rows, rows[:0]
     train, test = train_test_split(rows, test_size=settings.test_share, random_state=settings.seed)
     return train, test
+
+
+def _test_share(units: np.ndarray, settings: SplitSettings) -> float:
+    """A series keeps a horizon for each of two folds, and one to start from."""
+    if settings.method != "time" or not settings.horizon:
+        return settings.test_share
+    last_needed = np.unique(units)[: FEWEST_FOLDS + 1][-1]
+    return min(settings.test_share, float(np.mean(units > last_needed)) or settings.test_share)
 
 
 def _tuning_and_reserve(train: np.ndarray, units: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -211,6 +234,11 @@ def _overlap(hashes: RowHashes, train: np.ndarray, test: np.ndarray) -> Overlap:
 
 
 def _too_few_rows(units: np.ndarray, settings: SplitSettings) -> InputError:
+    if settings.method == "time" and settings.horizon:
+        return InputError(
+            f"Too few periods have rows to test a horizon of {settings.horizon:,}. "
+            "Add rows, or lower `horizon` under [split] in a study."
+        )
     column = settings.parting_column
     distinct = f", with {len(pd.unique(units)):,} values of {quoted([column])}" if column else ""
     return InputError(

@@ -1,18 +1,20 @@
-"""Whether the rows form a series or a panel in time, and how far ahead it is forecast."""
+"""Whether the rows form a series or a panel in time."""
 
-from collections.abc import Iterator
+import math
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from reporter.errors import InputError, quoted
+from reporter.errors import quoted
 from reporter.split.clock import DAY, REGULAR_SHARE, WEEK, YEAR, Clock, Unit, find_clock, share_near_median
 from reporter.split.counters import counts_time, possible_counters
 from reporter.split.dating import datings
-from reporter.split.lags import shortest_lag
-from reporter.split.panel import Key, Keys, have_own_cells
+from reporter.split.panel import Key, Keys
+from reporter.study import names
 from reporter.study.resolve import Resolved
+from reporter.study.schema import FEATURE_ROLES
 
 HORIZONS: dict[Unit, int] = {"hour": 168, "day": 28, "week": 13, "month": 12, "quarter": 4}
 OTHER_HORIZON = 3
@@ -24,43 +26,55 @@ FEWEST_CYCLES, LONGEST_SEASON = 1.5, 700
 CYCLE_TOLERANCE = 0.005
 # Office hours fill a quarter of the hours. With far fewer periods filled, there is no history to speak of.
 LEAST_FILLED_PERIODS = 0.1
+# Up to this share of the rows are mistyped or placeholders, if a gap of the second share of the rest's span and of
+# the given number of periods sets them apart.
+STRAY_SHARE, STRAY_GAP, FEWEST_STRAY_PERIODS = 0.02, 0.25, 12
 
 
 @dataclass(frozen=True)
 class Series:
     clock: Clock
-    keys: Key
-    """The columns that name a panel's entities. None for a single series."""
     periods: int
     """From the first to the last, gaps included."""
-    horizon: int
+    keys: Key = ()
+    """The columns that name a panel's entities. None for a single series."""
+    seasons: tuple[int, ...] = ()
+    """In periods, the shortest first."""
+    horizon: int = 1
     lagged_input: str | None = None
-    """A column that holds an earlier target, and so shortened the horizon."""
+    """A column that is made of earlier targets, and so shortened the horizon."""
+    strays: int = 0
+    """Rows whose dates lie far from all others, and that count as undated."""
 
     @property
     def columns(self) -> tuple[str, ...]:
         return (*self.clock.dating.columns, *self.keys)
 
     @property
-    def seasons(self) -> tuple[int, ...]:
-        """In periods, the shortest first: a day and a week, or else a year."""
-        seconds = self.clock.seconds
-        if not seconds:
-            return ()
-        lengths = (cycle / seconds for cycle in ((DAY, WEEK) if seconds < WEEK / 2 else (YEAR,)))
-        whole = (round(length) for length in lengths if abs(round(length) / length - 1) < CYCLE_TOLERANCE)
-        return tuple(season for season in whole if 1 < season <= min(LONGEST_SEASON, self.periods / FEWEST_CYCLES))
-
-    @property
     def reason(self) -> str:
-        times = quoted(self.clock.dating.columns)
         form = f"a panel of {quoted(self.keys)}" if self.keys else "a regular series"
-        limit = f". {quoted([str(self.lagged_input)])} holds an earlier target, which limits the horizon"
-        return f"The rows form {form} by {times}{limit if self.lagged_input else ''}"
+        sentences = [f"The rows form {form} by {quoted(self.clock.dating.columns)}"]
+        if self.lagged_input:
+            sentences.append(f"{quoted([self.lagged_input])} is made of earlier targets, which limits the horizon")
+        if self.strays:
+            sentences.append(f"Dates that lie far from all others are taken for slips ({self.strays:,} in all)")
+        return ". ".join(sentences)
+
+    def spanning(self, frame: pd.DataFrame) -> Self:
+        """With the first and the last period of these rows."""
+        periods = self.clock.periods(frame)
+        dated = np.sort(periods[~np.isnan(periods)])
+        usual = _without_strays(dated)
+        clock = replace(self.clock, start=self.clock.start + usual[0] * self.clock.step)
+        return replace(self, clock=clock, periods=int(usual[-1] - usual[0]) + 1, strays=len(dated) - len(usual))
+
+    def are_dated(self, frame: pd.DataFrame) -> np.ndarray:
+        periods = self.clock.periods(frame)
+        return (periods >= 0) & (periods < self.periods)
 
     def period_of_row(self, frame: pd.DataFrame) -> np.ndarray:
         """Of the table's own rows. Undated ones join the earliest."""
-        return _dated_or_first(self.clock, frame)
+        return np.where(self.are_dated(frame), self.clock.periods(frame), 0).astype(int)
 
     def cut_offs(self, periods: np.ndarray) -> np.ndarray:
         """The last period that a forecast for each of these may know. They lie one horizon apart, up to the end."""
@@ -82,68 +96,67 @@ class Regular:
 
 def find_series(resolved: Resolved, times: list[str]) -> Regular | None:
     """By the first of the `times` that makes one; or else by a counter, unless the study names the time."""
-    frame, stated = resolved.frame, resolved.stated.split
-    keys = Keys(frame, [name for name in resolved.study.columns if frame[name].dtype.kind != "M"])
-    counters = [] if stated.time else [name for name in possible_counters(resolved) if name not in times]
-    found = [*_by_times(resolved, times, keys)]
-    with_series = next((one for one in found if one.series), None)
-    return with_series or next(iter(found), None) or next(_by_counters(resolved, counters, keys), None)
-
-
-def with_horizon(series: Series, stated: int | None) -> Series:
-    if stated is None or stated == series.horizon:
-        return series
-    # Something must come before the two folds and the test.
-    longest = (series.periods - 1) // (HORIZONS_IN_THE_HISTORY - 1)
-    if stated > longest:
-        raise InputError(
-            f"A horizon of {stated:,} cannot be tested on {series.periods:,} periods. "
-            f"Set `horizon` under [split] to {longest:,} or less, or add earlier rows."
-        )
-    return replace(series, horizon=stated, lagged_input=None)
-
-
-def _dated_or_first(clock: Clock, frame: pd.DataFrame) -> np.ndarray:
-    return np.nan_to_num(clock.periods(frame)).clip(min=0).astype(int)
-
-
-def _by_times(resolved: Resolved, times: list[str], keys: Keys) -> Iterator[Regular]:
-    """Up to the first series."""
-    frame = resolved.frame
+    frame, study = resolved.frame, resolved.study
+    # What the study leaves out may be unknown in advance, or private.
+    usable = [name for name in study.with_role(*FEATURE_ROLES, "group") if frame[name].dtype.kind != "M"]
+    keys = Keys(frame, usable)
+    only_regular = None
     for time in times:
         for clock in filter(None, (find_clock(frame, dating) for dating in datings(frame, time))):
             if series := _series_by(clock, resolved, keys):
-                yield Regular(time, series)
-                return
-            # Equal counts per year of birth or of manufacture are a design: years need an entity to follow.
-            rows_per_period = pd.Series(clock.periods(frame)).value_counts().to_numpy()
-            if clock.measure != "number" and share_near_median(rows_per_period, tolerance=0) >= REGULAR_SHARE:
-                yield Regular(time, None)
+                return Regular(time, series)
+            if not only_regular and _has_equal_periods(clock, frame):
+                only_regular = Regular(time, None)
+    if only_regular or resolved.stated.split.time:
+        return only_regular
+    return _by_a_counter(resolved, Keys(frame, [name for name in usable if not names.suggests_time(name)]))
 
 
-def _by_counters(resolved: Resolved, counters: list[str], keys: Keys) -> Iterator[Regular]:
-    frame = resolved.frame
-    for name in counters:
+def _has_equal_periods(clock: Clock, frame: pd.DataFrame) -> bool:
+    """Equal counts per year of birth or of manufacture are a design, so years need an entity to follow."""
+    rows_per_period = pd.Series(clock.periods(frame)).value_counts().to_numpy()
+    return clock.measure != "number" and share_near_median(rows_per_period, tolerance=0) >= REGULAR_SHARE
+
+
+def _by_a_counter(resolved: Resolved, keys: Keys) -> Regular | None:
+    frame, y = resolved.frame, resolved.target_values.to_numpy()
+    for name in possible_counters(resolved):
         clock = find_clock(frame, next(datings(frame, name)))
-        if clock and (series := _series_by(clock, resolved, keys)):
-            y = resolved.target_values.to_numpy()
-            if counts_time(clock, keys.entity_of_row(series.keys), series.period_of_row(frame), y):
-                yield Regular(name, series)
+        series = _series_by(clock, resolved, keys) if clock else None
+        if series and counts_time(series.clock, keys.entity_of_row(series.keys), series.period_of_row(frame), y):
+            return Regular(name, series)
+    return None
 
 
 def _series_by(clock: Clock, resolved: Resolved, keys: Keys) -> Series | None:
-    period_of_row, filled = pd.factorize(_dated_or_first(clock, resolved.frame), sort=True)
-    periods = int(filled[-1]) + 1
-    if len(filled) < max(LEAST_FILLED_PERIODS * periods, HORIZONS_IN_THE_HISTORY):
+    series = Series(clock, periods=0).spanning(resolved.frame)
+    rank_of_period, filled = pd.factorize(series.period_of_row(resolved.frame), sort=True)
+    if len(filled) < max(LEAST_FILLED_PERIODS * series.periods, HORIZONS_IN_THE_HISTORY):
         return None
-    key = resolved.stated.split.entities or ()
-    if not have_own_cells(keys.entity_of_row(key), period_of_row):
-        if resolved.stated.split.entities is not None:
-            return None
-        key = keys.completing(period_of_row, clock.dating.columns) or ()
-        if not key:
-            return None
-    horizon = min(HORIZONS.get(clock.unit, OTHER_HORIZON), periods // HORIZONS_IN_THE_HISTORY)
-    lag = shortest_lag(resolved, keys.entity_of_row(key), filled[period_of_row], horizon)
-    horizon, lagged_input = lag or (horizon, None)
-    return Series(clock, key, periods, horizon, lagged_input)
+    key = keys.completing(rank_of_period, clock.dating.columns, resolved.stated.split.entities)
+    if key is None:
+        return None
+    horizon = min(HORIZONS.get(clock.unit, OTHER_HORIZON), series.periods // HORIZONS_IN_THE_HISTORY)
+    return replace(series, keys=key, seasons=_seasons(clock.seconds, series.periods), horizon=horizon)
+
+
+def _seasons(seconds: float | None, periods: int) -> tuple[int, ...]:
+    """A day and a week, or else a year, for steps of this length."""
+    if not seconds:
+        return ()
+    lengths = (cycle / seconds for cycle in ((DAY, WEEK) if seconds < WEEK / 2 else (YEAR,)))
+    whole = (round(length) for length in lengths if abs(round(length) / length - 1) < CYCLE_TOLERANCE)
+    return tuple(season for season in whole if 1 < season <= min(LONGEST_SEASON, periods / FEWEST_CYCLES))
+
+
+def _without_strays(periods: np.ndarray) -> np.ndarray:
+    """Of the rows' sorted periods."""
+    most = math.ceil(STRAY_SHARE * len(periods))
+    middle = periods[most:-most]
+    if not len(middle):
+        return periods
+    is_wide = np.diff(periods) > max(STRAY_GAP * np.ptp(middle), FEWEST_STRAY_PERIODS)
+    after_gaps = np.flatnonzero(is_wide) + 1
+    start = after_gaps[after_gaps <= most].max(initial=0)
+    end = after_gaps[after_gaps >= len(periods) - most].min(initial=len(periods))
+    return periods[start:end]

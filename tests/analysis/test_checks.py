@@ -242,7 +242,7 @@ PASSING = {
         [],
     ),
     "concentrated_error": ("The two worst rows cause {}% of the squared error.", [approx(0.8, abs=0.4)]),
-    "unstable_folds": ("The worst fold's RMSE is {}, against {} in the middle one.", [RMSE, RMSE]),
+    "unstable_folds": ("The worst fold's RMSE is {}, against a median of {}.", [RMSE, RMSE]),
     "growing_errors": (
         "Estimates miss by {} on average for the lowest tenth, and {} for the highest ({} and above).",
         [MAE, MAE, approx(CLEAN.quantile(0.9), rel=0.03)],

@@ -83,7 +83,14 @@ def test_later_rows_are_flagged_only_beyond_the_horizon_or_without_a_history(of_
     dates = ["2025-01-01", "2025-12-01", "2026-12-01", "2025-01-01", "2023-06-01", None]
     rows = pd.DataFrame({"date": dates, "store": ["shop 3"] * 3 + ["a new one", "shop 3", "shop 3"]})
     predictions = of_walks.model.predict_ranges(rows)
-    assert predictions.flag.tolist() == ["", "", "beyond the horizon: date", "no history: store", "", "missing: date"]
+    assert predictions.flag.tolist() == [
+        "",
+        "",
+        "beyond the horizon: date",
+        "no recent history: store",
+        "",
+        "missing: date",
+    ]
     known = walks(40, 60).set_index(["store", "date"]).sales
     last, middle = known["shop 3"].iloc[-1], known[-40:].median()
     assert predictions.prediction.tolist() == approx([last, last, last, middle, known["shop 3", "2023-05-01"], last])
@@ -97,6 +104,9 @@ def test_a_refit_goes_on_from_the_longer_history(of_walks):
     predictions = model.predict_ranges(longer[-40:].assign(date="2026-12-01"))
     assert predictions.prediction.tolist() == approx(longer.sales[-40:].tolist())
     assert not predictions.flag.any()
+    earlier = longer.assign(date=longer.date - pd.DateOffset(years=10))
+    refitted = model.fit(earlier, earlier.sales)
+    assert refitted.predict(longer[-40:].assign(date="2016-03-01")) == approx(predictions.prediction)
 
 
 @pytest.mark.parametrize(("step", "coming"), [("ME", 12), ("B", 20), ("QS", 4)])
@@ -137,6 +147,43 @@ def test_the_tables_of_errors_agree_with_the_headline(of_promotions):
         assert means == approx([headline.scores["mae"], headline.benchmark.mae])
     assert [one.first for one in series.by_season[:2]] == ["January", "February"]
     assert Results.model_validate_json(of_promotions.json).series == series
+
+
+def test_a_known_closure_is_forecast_as_zero_and_a_store_that_stopped_stays_so():
+    frame = promoted().assign(closed=np.random.default_rng(2).random(20 * 72) < 0.03)
+    has_stopped = (frame.store == "shop 0") & (frame.date > "2024-03")
+    frame["sales"] = frame.sales.mask(frame.closed | has_stopped, 0)
+    later = frame[20 * 60 :]
+    predictions = forecast(frame[: 20 * 60]).model.predict_ranges(later)
+    assert predictions.upper[later.closed].max() < 1
+    assert predictions.prediction[later.store == "shop 0"].max() < 20
+    assert predictions.prediction[later.sales > 0].min() > 100
+
+
+def test_an_entity_that_has_long_been_silent_is_flagged_and_less_sure():
+    frame = walks(40, 60)
+    report = forecast(frame[(frame.store != "shop 3") | (frame.date < "2022")])
+    silent, live = report.model.predict_ranges(frame[-40:].iloc[[3, 4]].assign(date="2025-01-01")).itertuples()
+    assert (silent.flag, live.flag) == ("no recent history: store", "")
+    assert silent.upper - silent.lower > 2 * (live.upper - live.lower)
+
+
+def test_inputs_that_restate_the_time_need_not_be_given():
+    frame = walks(1, 428, "D")
+    frame = frame.assign(name=frame.date.dt.day_name(), weekend=frame.date.dt.day_of_week // 5, years=frame.index / 365)
+    report = forecast(frame.assign(sales=frame.sales + 300 * frame.weekend)[:400], models={"names": ["ridge"]})
+    assert report.series.known_in_advance == []
+    assert report.forecast.prediction.tolist() == approx(report.model.predict(frame[400:]), abs=0.01)
+
+
+def test_no_praise_where_another_rule_wins_on_the_test_rows():
+    frame = walks(20, 96)
+    is_late = frame.date.dt.year > 2024
+    season = 300 * np.sin(frame.date.dt.month * np.pi / 6) * ~is_late
+    report = forecast(frame.assign(sales=frame.sales + season))
+    headline = report.selected.headline
+    assert (headline.verdict, headline.benchmark.name, headline.upset.name) == ("none", "last_season", "last_value")
+    assert "Repeating the last known value did worse in earlier trials, but would have missed by only" in report.verdict
 
 
 def test_no_person_is_named():

@@ -100,9 +100,50 @@ def test_a_stated_counter_needs_no_proof():
 
 
 @pytest.mark.parametrize("lag", [1, 3])
-def test_an_earlier_target_among_the_inputs_limits_the_horizon(lag):
-    series = series_of(PANEL.assign(before=PANEL.groupby("store").sales.shift(lag)))
+@pytest.mark.parametrize(
+    "made",
+    [lambda y: y, np.round, lambda y: y.rolling(3).mean(), lambda y: y.where(y.index > 200)],
+    ids=["as it was", "rounded", "a moving mean", "filled late"],
+)
+def test_an_input_made_of_earlier_targets_limits_the_horizon(lag, made):
+    frame = PANEL.assign(before=PANEL.groupby("store").sales.transform(lambda y: made(y.shift(lag))))
+    series = series_of(frame.sample(frac=1, random_state=0))
     assert (series.horizon, series.lagged_input) == (lag, "before")
+    with pytest.raises(InputError, match=f"Set `horizon = {lag}`"):
+        series_of(frame, horizon=6)
+
+
+def test_an_input_that_moves_with_the_target_or_is_a_year_old_leaves_the_horizon_alone():
+    visits = PANEL.sales / 9 + np.random.default_rng(0).normal(0, 0.1, len(PANEL))
+    assert series_of(PANEL.assign(visits=visits, last_year=PANEL.groupby("store").sales.shift(12))).horizon == 12
+
+
+def test_a_column_that_the_study_leaves_out_names_no_entity():
+    frame = PANEL.assign(store=PANEL.groupby("date").sales.rank(method="first"), number=PANEL.index % 12)
+    decided = decisions(frame, "sales", columns={"store": {"available": False}})
+    assert decided.split.plan.series.keys == ("number",)
+
+
+def test_what_only_looks_like_time_makes_no_series():
+    days = walks(1, 150, "D")
+    assert series_of(in_parts(days, month=lambda at: at.month, day=lambda at: at.day)) is None
+    assert series_of(counted("year built", first=1970)) is None
+    assert series_of(counted("floor")) is None
+    orders = walks(5, 200, "D").assign(store=np.random.default_rng(0).integers(0, 300, 1000))
+    assert series_of(orders, entities=["store"]) is None
+
+
+@pytest.mark.parametrize("slip", ["1900-01-01", "2029-06-01"])
+def test_one_mistyped_date_does_not_move_the_ends(slip):
+    series = series_of(PANEL.assign(date=PANEL.date.mask(PANEL.index == 40, slip)))
+    assert (series.periods, series.strays, series.clock.labels(np.array([47]))) == (48, 1, ["Dec 2023"])
+
+
+def test_a_large_test_share_and_dropped_rows_leave_room_for_the_folds():
+    assert len(decisions(PANEL, "sales", split={"test_share": 0.4}).split.folds) == 2
+    frame = PANEL.assign(last_year=PANEL.groupby("store").sales.shift(12))
+    series = decisions(frame, "sales", table={"drop_incomplete": True}).split.plan.series
+    assert (series.periods, series.horizon) == (36, 9)
 
 
 def test_a_horizon_that_cannot_be_tested_is_refused():

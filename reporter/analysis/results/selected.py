@@ -73,6 +73,8 @@ class Headline(Part):
     """The strongest simple rule."""
     weaker_benchmark: Benchmark | None = None
     """The study's column, if the constant guess beat it."""
+    upset: Benchmark | None = None
+    """Another rule of a series, if it missed least of all on these rows."""
     gain: Real
     cv_gain: Real
     test_gain: float | None = None

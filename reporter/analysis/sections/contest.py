@@ -11,6 +11,7 @@ from reporter.analysis.results.selected import CONSTANT, Benchmark
 from reporter.analysis.uncertainty import resampled
 from reporter.features.matrix import Aside, Rows
 from reporter.margins import chance_of_zero, is_clearly_positive
+from reporter.models.choice import NEGLIGIBLE_GAIN
 from reporter.models.selection import Selection
 from reporter.models.validation import Validation
 from reporter.split.partition import Split
@@ -43,6 +44,8 @@ class Contest:
         self.split = split
         self.constant = _constant_rule(validation, evaluation)
         ready = {aside: rule for aside in READY_RULES if (rule := self._ready_rule(rows, aside))}
+        self.of_the_past = [rule for rule in ready.values() if not rule.is_a_column]
+        self.rule_was_chosen = selection.chose_simple_rule
         self.column = ready.get("benchmark")
         self.rule = reduce(self._stronger, ready.values(), self.constant)
         if selection.chose_simple_rule:
@@ -73,6 +76,17 @@ class Contest:
             return chance
         # A series has few stretches of time, which can all favour the model by luck.
         return max(chance, chance_of_zero(self._gain_on(rows, metric_name), np.nanstd(gains), len(np.unique(clusters))))
+
+    def upset(self) -> Rule | None:
+        """A rule of a series that the folds passed over, and that misses least of all on page one's rows."""
+        headline, plain = self.evaluation.headline, self.task.plain_metric
+
+        def miss(rule: Rule) -> float:
+            return self.rule_scores(rule, headline.source)[plain] or 0
+
+        best = min(self.of_the_past, key=miss, default=None)
+        to_beat = min(float(self.task.misses(headline.y, headline.predictions).mean()), miss(self.rule))
+        return best if best and miss(best) < (1 - NEGLIGIBLE_GAIN) * to_beat else None
 
     def misses_clearly_less(self) -> bool:
         """On page one's rows and by the plain average, which may say less than the primary metric does."""

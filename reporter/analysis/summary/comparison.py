@@ -102,7 +102,7 @@ def _standing(model: ModelResult, results: Results) -> Standing | Literal["chose
         return "chosen"
     spread = model.cv[results.metrics.primary].std or 0
     chosen_spread = results.models[results.selected.model].cv[results.metrics.primary].std or 0
-    if not behind.clear and spread > ERRATIC_SPREAD * chosen_spread:
+    if not behind.clear and behind.folds_won < results.split.folds and spread > ERRATIC_SPREAD * chosen_spread:
         return "erratic"
     return standing(behind, is_better=behind.mean < 0, folds=results.split.folds)
 

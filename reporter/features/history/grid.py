@@ -37,6 +37,11 @@ class Grid:
     def latest(self, entities: np.ndarray, cut_offs: np.ndarray) -> np.ndarray:
         return filled_forward(self.values)[entities, cut_offs]
 
+    def silence(self, entities: np.ndarray, cut_offs: np.ndarray) -> np.ndarray:
+        """How many periods before the cut-off the latest value lies. NaN if there is none."""
+        filled_periods = np.where(np.isnan(self.values), np.nan, np.arange(self.values.shape[1]))
+        return cut_offs - filled_forward(filled_periods)[entities, cut_offs]
+
     def recent_mean(self, entities: np.ndarray, cut_offs: np.ndarray, length: int) -> np.ndarray:
         """Of so many periods up to the cut-off."""
         starts = (cut_offs + 1 - length).clip(min=0)

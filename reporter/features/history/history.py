@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from reporter.features.history.changes import changes_of
+from reporter.features.history.closures import Closures
 from reporter.features.history.grid import Asked, Grid
 from reporter.features.history.readings import read_past, recent_periods, window_length
 from reporter.features.matrix import Feature, Rows
@@ -28,14 +29,16 @@ class History:
     def __init__(self, series: Series, frame: pd.DataFrame, rows: Rows) -> None:
         self.series = series
         self.table_features = [self._set_aside_if_a_place(feature) for feature in rows.features]
-        periods = series.clock.periods(frame)
-        is_dated = periods >= 0
-        self.last_period = int(periods[is_dated].max())
+        periods, is_dated = series.period_of_row(frame), series.are_dated(frame)
+        self.last_period = series.periods - 1
         self.known = pd.Index(pd.unique(self._hashes(frame)))
         # One more entity, without any past, stands for the new ones.
         shape = (len(self.known) + bool(series.keys), self.last_period + 1)
-        cells = (self._entities(frame)[is_dated], periods[is_dated].astype(int))
+        cells = (self._entities(frame)[is_dated], periods[is_dated])
         self.targets = Grid(rows.y[is_dated], *cells, shape)
+        self.closures = Closures(
+            Rows(rows.X[is_dated], rows.y[is_dated], tuple(self.table_features)), periods[is_dated]
+        )
 
         grids = ((place, Grid(rows.X[is_dated, place], *cells, shape)) for place in self._places_of_amounts())
         self.followed = dict(islice(((place, grid) for place, grid in grids if grid.changes), MOST_FOLLOWED_INPUTS))
@@ -54,15 +57,20 @@ class History:
         return Rows(scored, rows.y, features, rehearsals=np.stack(rehearsed, axis=1))
 
     def new_rows(self, frame: pd.DataFrame, X: np.ndarray) -> tuple[tuple[Feature, ...], np.ndarray]:
-        """Later rows go on from the end. An earlier one knows the periods before it, and an undated one is the next."""
-        periods = np.nan_to_num(self.series.clock.periods(frame), nan=self.last_period + 1).astype(int).clip(min=0)
-        return self._extended(X, Asked(self._entities(frame), periods, (periods - 1).clip(0, self.last_period)))
+        return self._extended(X, self._asked_by(frame))
 
     def is_beyond_the_horizon(self, frame: pd.DataFrame) -> np.ndarray:
-        return self.series.clock.periods(frame) > self.last_period + self.series.horizon
+        return self._asked_by(frame).steps > self.series.horizon
 
-    def is_new(self, frame: pd.DataFrame) -> np.ndarray:
-        return self._entities(frame) == len(self.known)
+    def lacks_a_recent_past(self, frame: pd.DataFrame) -> np.ndarray:
+        """Whether no value lies within a horizon before the row's cut-off."""
+        asked = self._asked_by(frame)
+        return (asked.periods == 0) | ~(self.targets.silence(asked.entities, asked.cut_offs) <= self.series.horizon)
+
+    def _asked_by(self, frame: pd.DataFrame) -> Asked:
+        """Later rows go on from the end. An earlier one knows the periods before it, and an undated one is the next."""
+        periods = np.nan_to_num(self.series.clock.periods(frame), nan=self.last_period + 1).astype(int).clip(min=0)
+        return Asked(self._entities(frame), periods, cut_offs=(periods - 1).clip(0, self.last_period))
 
     def _set_aside_if_a_place(self, feature: Feature) -> Feature:
         """Beside the past, the time and the entity would only let a model recall the shocks that are over."""
@@ -109,5 +117,6 @@ class History:
         for label, values in past.inputs.items():
             columns[Feature(f"The past: {label}", time, "number", past="of_the_target")] = values
         columns |= {feature: values for feature, values in own.items() if feature.aside}
-        columns |= {Feature(name, time, "number", aside=name): values for name, values in past.asides.items()}
+        asides = past.with_sure_zeros(self.closures.are_zero(X, asked))
+        columns |= {Feature(name, time, "number", aside=name): values for name, values in asides.items()}
         return tuple(columns), np.column_stack(list(columns.values()))

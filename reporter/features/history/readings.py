@@ -7,7 +7,7 @@ import numpy as np
 
 from reporter.features.history.gaps import filled_forward
 from reporter.features.history.grid import Asked, Grid
-from reporter.features.history.smoothing import Outlook, Smoothing, judged_periods
+from reporter.features.history.smoothing import JUDGED_AT, Outlook, Smoothing, judged_periods
 from reporter.features.matrix import Aside, slices_of
 from reporter.split.clock import DAY, WEEK
 from reporter.split.series import Series
@@ -32,6 +32,11 @@ class Readings:
     """By their label."""
     asides: dict[Aside, np.ndarray]
 
+    def with_sure_zeros(self, are_zero: np.ndarray) -> dict[Aside, np.ndarray]:
+        """The asides. For these rows the smoothing says zero, no model can move it, and none learns from them."""
+        factors: dict[Aside, float] = {"smoothing": 0, "unit": SMALLEST_UNIT, "maturity": 0}
+        return {name: np.where(are_zero, factors.get(name, 1), 1) * values for name, values in self.asides.items()}
+
 
 def window_length(series: Series) -> int:
     """Whole cycles of every season."""
@@ -50,6 +55,10 @@ def read_past(grid: Grid, series: Series, asked: Asked) -> Readings:
     last = np.where(is_new, middle[asked.cut_offs], own_last)
     outlook = _smoothed(grid, series, asked, middle)
     unit = _unit(outlook, last, at_least=np.where(is_new, spread[asked.cut_offs], 0))
+
+    silence = np.nan_to_num(grid.silence(asked.entities, asked.cut_offs))
+    # An entity that has long been silent has wandered in the meantime.
+    unit *= np.where(silence > series.horizon, np.sqrt(1 + silence / (JUDGED_AT * series.horizon)), 1)
 
     estimates = _other_estimates(grid, series, asked, outlook, last)
     differences = {label: values - outlook.forecast for label, values in estimates.items()}

@@ -37,6 +37,8 @@ NEGLIGIBLE_MISS = 1e-3
 BORROWED_MISSES = 3
 # Rarer zeros are closures, which say nothing of the level.
 CLOSED_SHARE = 0.1
+# But a closure that has lasted for this share of the horizon, and for this many periods, is taken to stay.
+STOPPED_SHARE, FEWEST_STOPPED_PERIODS = 0.5, 3
 
 Cells = tuple[np.ndarray, np.ndarray]
 """For each row, the places of its cut-off and of its entity."""
@@ -70,6 +72,7 @@ def judged_periods(horizon: int) -> int:
 
 class Smoothing:
     def __init__(self, windows: np.ndarray, seasons: Sequence[int], horizon: int) -> None:
+        windows = np.where(_have_stopped(windows, horizon)[..., None], 0, windows)
         self.is_log = _are_positive(windows)
         logs = np.log(np.where(windows > 0, windows, np.nan))
         adjusted = np.where(self.is_log[..., None], logs, windows)
@@ -126,6 +129,14 @@ class _Judge:
 
     def mean_miss(self, forecasts: np.ndarray) -> np.ndarray:
         return np.vecdot(np.abs(self.later - forecasts[..., : -self.lead]), self.weights)
+
+
+def _have_stopped(windows: np.ndarray, horizon: int) -> np.ndarray:
+    """Whether a window ends in a long run of zeros, though they were rare before."""
+    run = max(math.ceil(STOPPED_SHARE * horizon), FEWEST_STOPPED_PERIODS)
+    is_filled = ~np.isnan(windows)
+    in_last_run = np.logical_and.accumulate(~(np.abs(windows) > 0)[..., ::-1], axis=-1)[..., ::-1]
+    return ((in_last_run & is_filled).sum(axis=-1) >= run) & _are_positive(np.where(in_last_run, np.nan, windows))
 
 
 def _are_positive(windows: np.ndarray) -> np.ndarray:

@@ -66,7 +66,7 @@ class ChangeScale:
         changes = changes.clip(*(self.ends - self.centre))
         if not self.is_log:
             return footing.base + changes * footing.unit
-        return self._shifted(footing.base) * np.exp(changes) - self.shift
+        return np.where(footing.base == 0, 0, self._shifted(footing.base) * np.exp(changes) - self.shift)
 
     def _changes(self, y: np.ndarray, footing: Footing) -> np.ndarray:
         if not self.is_log:

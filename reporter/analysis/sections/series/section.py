@@ -36,7 +36,7 @@ def describe_series(resolved: Resolved, contest: Contest, ranges: UnseenRanges, 
         entities=labels.entities,
         unit=series.clock.unit,
         step=labels.step,
-        periods=table.period.nunique(),
+        periods=series.periods,
         first=first,
         last=last,
         cycle=labels.cycle,
@@ -57,6 +57,8 @@ def _page_ones_rows(table: pd.DataFrame, contest: Contest, ranges: UnseenRanges)
     evaluation = contest.evaluation
     headline, at = evaluation.headline, evaluation.headline.positions
     by_rule = contest.rule.predictions[contest.task.plain_metric][evaluation.among_unseen(headline.source)]
+    if contest.rule_was_chosen:  # and as a guess it is the mean, where the fairest rival of a model is the median
+        by_rule = headline.predictions
     return table.iloc[at].assign(
         predicted=headline.predictions,
         error=headline.errors,
