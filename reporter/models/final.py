@@ -37,7 +37,8 @@ def fit_full_size(
     refuse_failures(attempt.failures)
 
     def corrected(setting: Setting) -> Ingredient:
-        return Ingredient(setting, factor=log_bias_factor(setting, metric, reserve, attempt.predictions[setting]))
+        factor = log_bias_factor(setting, metric, reserve.y, attempt.predictions[setting], rows.are_a_series)
+        return Ingredient(setting, factor=factor)
 
     def predictions(ingredient: Ingredient) -> np.ndarray:
         return ingredient.factor * attempt.predictions[ingredient.setting]

@@ -92,16 +92,17 @@ class Search:
 
     def factor(self, setting: Setting) -> float:
         """That undoes the bias of a tried setting's log."""
+        return self._factor(setting, self.trials[setting].predictions)
+
+    def _factor(self, setting: Setting, predictions: np.ndarray) -> float:
         validation = self.validation
-        return log_bias_factor(setting, validation.scoring.primary, validation.unseen, self.trials[setting].predictions)
+        metric, in_a_series = validation.scoring.primary, validation.rows.are_a_series
+        return log_bias_factor(setting, metric, validation.y, predictions, in_a_series)
 
     def _recipe(self, setting: Setting, predictions: np.ndarray) -> Recipe:
         if setting.learner.textbook:
             return Recipe.single(setting)
-        validation = self.validation
-        return Recipe.single(
-            setting, log_bias_factor(setting, validation.scoring.primary, validation.unseen, predictions)
-        )
+        return Recipe.single(setting, self._factor(setting, predictions))
 
     def _jobs_for(self, settings: list[Setting]) -> list[_Job]:
         numbers = range(len(self.validation.folds))

@@ -27,10 +27,6 @@ class Validation:
         edges = accumulate((len(fold.validation) for fold in folds), initial=0)
         self.slices = [slice(start, end) for start, end in pairwise(edges)]
 
-    @property
-    def unseen(self) -> Rows:
-        return self.rows.take(self.positions)
-
     def fold_scores(self, predictions: np.ndarray) -> FoldScores:
         by_fold = [self.scoring.stacked_scores(self.y[fold], predictions[..., fold]) for fold in self.slices]
         return join_folds(by_fold)

@@ -85,7 +85,7 @@ class ReportModel(RegressorMixin, BaseEstimator):
         rows = Rows(self.encoder_.encode(frame), y, self.encoder_.features)
         self.history_ = History(self.series.spanning(frame), frame, rows) if self.series else None
         if self.history_:
-            rows = self.history_.own_rows(frame, rows, self.study.split.seed)
+            rows = self.history_.rehearsed_rows(frame, rows, self.study.split.seed)
         self.calibration_ = replace(self.calibration, limits=self.task.limits(y))
         with threadpool_limits(1, user_api="blas"):
             self.ensemble_ = fit_recipe(self.task, rows, self.recipe, self.n_jobs)

@@ -19,8 +19,8 @@ from reporter.study.resolve import Resolved
 MEAN_LENGTHS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 13, 14, 24, 26, 28, 30, 52, 168)
 # So many inputs are looked at, those closest to the target, in about so many rows and at least so many periods.
 MOST_INPUTS, PROBED_ROWS, FEWEST_PROBED_PERIODS = 20, 1500, 12
-# Its changes must follow theirs this closely, in this many rows.
-CLOSENESS, FEWEST_ROWS = 0.99, 15
+# Its changes must follow theirs this closely, in this many rows. Any two points of an entity would lie on a line.
+CLOSENESS, FEWEST_ROWS, FEWEST_PER_ENTITY = 0.99, 15, 3
 # A weekend fits a weekly target at every seventh lag, so one lag must leave this many times less than any other.
 CLEAR_LEAD = 4
 
@@ -99,7 +99,11 @@ def _standardised(grids: np.ndarray) -> np.ndarray:
     counts = np.isfinite(grids).sum(axis=1, keepdims=True).clip(min=1)
     centred = grids - np.nansum(grids, axis=1, keepdims=True) / counts
     deviations = np.sqrt(np.nansum(centred**2, axis=1, keepdims=True) / counts)
-    return (centred / np.where(deviations > 0, deviations, np.nan)).reshape(len(grids), -1).T
+    return (
+        (centred / np.where((deviations > 0) & (counts >= FEWEST_PER_ENTITY), deviations, np.nan))
+        .reshape(len(grids), -1)
+        .T
+    )
 
 
 def _closest_inputs(resolved: Resolved) -> list[str]:

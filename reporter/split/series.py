@@ -109,7 +109,13 @@ def find_series(resolved: Resolved, times: list[str]) -> Regular | None:
                 only_regular = Regular(time, None)
     if only_regular or resolved.stated.split.time:
         return only_regular
-    return _by_a_counter(resolved, Keys(frame, [name for name in usable if not names.suggests_time(name)]))
+    return _by_a_counter(resolved, Keys(frame, [name for name in usable if _could_name_entities(name, frame[name])]))
+
+
+def _could_name_entities(name: str, column: pd.Series) -> bool:
+    """Beside a counter, another measure of time or a fraction would be the truer axis."""
+    has_fractions = column.dtype.kind == "f" and (column % 1 > 0).any()
+    return not (has_fractions or names.suggests_time(name))
 
 
 def _has_equal_periods(clock: Clock, frame: pd.DataFrame) -> bool:

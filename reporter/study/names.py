@@ -43,7 +43,7 @@ EVENT = word_set("of sold sale sales order transaction fiscal calendar survey re
 TIME = YEAR | QUARTER | MONTH | WEEK | DAY | HOUR | word_set("t time period wave round step timestep timepoint")
 # A year with one of these is a trait of the thing, and a counter with one of the second runs through space.
 MAKING = word_set("built build made make model manufacture manufactured construction birth born vintage founded")
-SPACE = word_set("floor storey row col column position depth altitude")
+SPACE = word_set("floor storey row col column position depth altitude coord coordinate")
 DATE = word_set("date dt datum fecha datetime timestamp ts")
 MOMENTS = word_set(
     "when sold created updated modified opened closed hired joined listed started ended ordered submitted born due"

@@ -98,7 +98,7 @@ def growth(folder):
 
 def series(folder):
     table = saved(panel(entities=1000, periods=200), folder / "panel.csv")
-    plain = saved(generated(200_000, numeric=3, categorical=1, levels=1000), folder / "plain.csv")
+    plain = saved(generated(200_000, numeric=4, categorical=1, levels=1000), folder / "plain.csv")
     ours, base = in_turn(lambda: build(table, "--target", "y"), lambda: build(plain, "--target", "y"))
     yield f"1,000 entities by 200 months: {ours} against {base}, {ours.seconds / base.seconds:.1f} times (goal 3)"
     larger = build(saved(panel(entities=5000, periods=200), table), "--target", "y")

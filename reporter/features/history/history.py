@@ -46,15 +46,19 @@ class History:
     def own_rows(self, frame: pd.DataFrame, rows: Rows, seed: int) -> Rows:
         """The rows that it was made from: as they are scored, and as models learn them."""
         periods = self.series.period_of_row(frame)
-        rehearsals = int(np.clip(ENOUGH_CASES // len(frame), 1, min(MOST_REHEARSALS, self.series.horizon)))
-        cut_offs = np.vstack([self.series.cut_offs(periods), self._random_cut_offs(periods, rehearsals, seed)])
-        versions = len(cut_offs)
-        asked = Asked(
-            np.tile(self._entities(frame), versions), np.tile(periods, versions), cut_offs.ravel().clip(min=0)
-        )
-        features, X = self._extended(np.tile(rows.X, (versions, 1)), asked)
-        scored, *rehearsed = np.split(X, versions)
-        return Rows(scored, rows.y, features, rehearsals=np.stack(rehearsed, axis=1))
+        asked = Asked(self._entities(frame), periods, self.series.cut_offs(periods).clip(min=0))
+        _, scored = self._extended(rows.X, asked)
+        return replace(self.rehearsed_rows(frame, rows, seed), X=scored)
+
+    def rehearsed_rows(self, frame: pd.DataFrame, rows: Rows, seed: int) -> Rows:
+        """The same, where none will be scored."""
+        periods = self.series.period_of_row(frame)
+        count = int(np.clip(ENOUGH_CASES // len(frame), 1, min(MOST_REHEARSALS, self.series.horizon)))
+        cut_offs = self._random_cut_offs(periods, count, seed).T.ravel().clip(min=0)
+        asked = Asked(self._entities(frame).repeat(count), periods.repeat(count), cut_offs)
+        features, X = self._extended(rows.X.repeat(count, axis=0), asked)
+        rehearsals = X.reshape(len(frame), count, -1)
+        return Rows(rehearsals[:, 0], rows.y, features, rehearsals)
 
     def new_rows(self, frame: pd.DataFrame, X: np.ndarray) -> tuple[tuple[Feature, ...], np.ndarray]:
         return self._extended(X, self._asked_by(frame))
