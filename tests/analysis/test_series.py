@@ -47,6 +47,13 @@ def test_the_last_value_is_recommended_where_nothing_beats_it(of_walks):
     assert "total_bias" not in [finding.code for finding in of_walks.findings]
 
 
+def test_the_report_shows_the_next_horizon(of_walks):
+    timeline = of_walks.series.timeline
+    assert (timeline.coming, timeline.periods[-1], timeline.observed[-1]) == (12, "Dec 2025", None)
+    assert timeline.predicted[-1] == approx(of_walks.forecast.prediction[-40:].mean())
+    assert "The forecast to Dec 2025" in of_walks.html
+
+
 def test_errors_and_ranges_grow_as_a_random_walks_do(of_walks):
     near, *_, far = of_walks.series.by_horizon
     assert (near.mae, far.mae) == approx(15 * MEAN_SIZE * np.sqrt([1, 12]), rel=0.3)

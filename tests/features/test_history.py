@@ -74,6 +74,11 @@ def test_smoothing_finds_no_season_in_noise_and_ignores_a_closure():
     assert forecasts.std(axis=1).mean() < 1.5  # the plain mean of each month's eight values would vary by 3.5
 
 
+def test_smoothing_by_the_log_still_gives_the_mean():
+    windows = np.random.default_rng(0).lognormal(0, 0.6, (60, 96))
+    assert np.mean([forecast(window, seasons=()) for window in windows]) == approx(np.exp(0.18), rel=0.04)
+
+
 def test_a_noisy_entity_borrows_the_season_of_the_others():
     random = np.random.default_rng(0)
     misses = []

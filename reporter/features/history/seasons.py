@@ -1,9 +1,8 @@
 """The seasonal pattern of many windows at once. A window has the shape (cut-offs, entities, periods), with gaps."""
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
 
-from reporter.features.history.gaps import TINY, mean_without_gaps
+from reporter.features.history.gaps import TINY, mean_without_gaps, moving_mean
 
 # The trend and the pattern are found in turn, so many times.
 ROUNDS = 2
@@ -18,7 +17,7 @@ def find_pattern(windows: np.ndarray, season: int) -> np.ndarray:
     """
     pattern = np.zeros((*windows.shape[:-1], season))
     for _ in range(ROUNDS):
-        trend = _moving_mean(windows - repeated(pattern, windows.shape[-1]), season)
+        trend = moving_mean(windows - repeated(pattern, windows.shape[-1]), season)
         pattern, noise = _mean_cycle(windows - trend, season)
     shared = _shared_pattern(pattern, noise)
     return shared + _shrunk(pattern - shared, noise)
@@ -26,16 +25,6 @@ def find_pattern(windows: np.ndarray, season: int) -> np.ndarray:
 
 def repeated(pattern: np.ndarray, periods: int) -> np.ndarray:
     return np.tile(pattern, periods // pattern.shape[-1])
-
-
-def _moving_mean(windows: np.ndarray, length: int) -> np.ndarray:
-    """Centred. An even length has no middle, so the two nearest are averaged."""
-    origins = (0,) if length % 2 else (0, -1)
-
-    def summed(values: np.ndarray) -> np.ndarray:
-        return np.sum([uniform_filter1d(values, length, mode="constant", origin=origin) for origin in origins], axis=0)
-
-    return summed(np.nan_to_num(windows)) / summed(1.0 - np.isnan(windows)).clip(min=1 / length / 2)
 
 
 def _mean_cycle(swings: np.ndarray, season: int) -> tuple[np.ndarray, np.ndarray]:

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.signal import lfilter
 
-from reporter.features.history.gaps import TINY, filled_forward, mean_without_gaps
+from reporter.features.history.gaps import TINY, filled_forward, mean_without_gaps, moving_mean
 from reporter.features.history.seasons import find_pattern, repeated
 
 ALPHAS = (0.02, 0.1, 0.25, 0.55, 1.0)
@@ -35,6 +35,8 @@ SHARPNESS, OWN_SHARE = 20, 0.5
 NEGLIGIBLE_MISS = 1e-3
 # An entity's usual miss is drawn to that of the others with the weight of this many misses.
 BORROWED_MISSES = 3
+# Noise is what a moving mean over the season, or over this many periods, leaves. A larger one in a log is a slip.
+NOISE_PERIODS, LARGEST_NOISE = 7, 2
 # Rarer zeros are closures, which say nothing of the level.
 CLOSED_SHARE = 0.1
 # But a closure that has lasted for this share of the horizon, and for this many periods, is taken to stay.
@@ -84,6 +86,7 @@ class Smoothing:
         filled = _without_gaps(adjusted)
         self.last_values = filled[..., -1]
         actual, filled = (values[..., -judged_periods(horizon) :] for values in (adjusted, filled))
+        self.smearing = _smearing(actual, self.is_log, max([NOISE_PERIODS, *seasons]))
         judge = _Judge(actual, lead=math.ceil(JUDGED_AT * horizon))
         self.smoothers, levels, slopes, misses = [], [], [], []
         for smoother, level, slope in _smooth(filled, judge.seen):
@@ -103,7 +106,7 @@ class Smoothing:
         season = sum(pattern[*at, (steps - 1) % pattern.shape[-1]] for pattern in self.patterns)
 
         def as_amounts(values: np.ndarray) -> np.ndarray:
-            return np.exp(values, where=is_log, out=values.copy())
+            return np.exp(values, where=is_log, out=values.copy()) * self.smearing[at]
 
         forecast = as_amounts(level + rise + season)
         return Outlook(
@@ -142,6 +145,13 @@ def _have_stopped(windows: np.ndarray, horizon: int) -> np.ndarray:
 def _are_positive(windows: np.ndarray) -> np.ndarray:
     positive, zeros = (windows > 0).sum(axis=-1), (windows == 0).sum(axis=-1)
     return (zeros < CLOSED_SHARE * positive) & ~(windows < 0).any(axis=-1)
+
+
+def _smearing(adjusted: np.ndarray, is_log: np.ndarray, length: int) -> np.ndarray:
+    """The mean of exp(noise), by which the mean of the values exceeds what their logs give (Duan, 1983)."""
+    noise = (adjusted - moving_mean(adjusted, length)).clip(-LARGEST_NOISE, LARGEST_NOISE)
+    centred = noise - mean_without_gaps(noise, axis=-1)[..., None]
+    return np.where(is_log, 1 + mean_without_gaps(np.expm1(centred), axis=-1), 1)
 
 
 def _without_gaps(windows: np.ndarray) -> np.ndarray:

@@ -74,7 +74,7 @@ def _coming_rows(table: pd.DataFrame, forecast: Forecast) -> pd.DataFrame | None
     coming = forecast.coming
     if coming is None:
         return None
-    periods = forecast.series.period_of_row(coming.labels)
+    periods = forecast.series.clock.periods(coming.labels).astype(int)
     return coming.predictions.rename(columns={"prediction": "predicted"}).assign(
         entity=table.entity.to_numpy()[coming.latest_rows], period=periods, steps=periods - table.period.max()
     )
