@@ -42,13 +42,9 @@ def choose(
     """`contenders` has the simplest first."""
     metric = validation.scoring.primary
     best_scores = contenders[best].cv[metric.name]
-    rules = [name for name in contenders if name in entries and entries[name].is_simple_rule]
-    ready = [name for name in rules if entries[name].learner.reads or validation.rows.are_a_series]
-    rule = min(ready, key=lambda name: contenders[name].loss, default=None)
-    if rule and best not in rules:
-        gain_over_rule = metric.gain(best_scores.mean(), contenders[rule].cv[metric.name].mean())
-        if gain_over_rule <= NEGLIGIBLE_GAIN:
-            return rule
+    rule = _rule_to_keep(contenders, best, entries, validation)
+    if rule:
+        return rule
     for name, candidate in contenders.items():
         if name == best:
             break
@@ -60,3 +56,17 @@ def choose(
         if settings.prefer == "simple" and is_as_good and not entries[name].is_simple_rule:
             return name
     return best
+
+
+def _rule_to_keep(
+    contenders: Mapping[str, Candidate], best: str, entries: Mapping[str, ModelEntry], validation: Validation
+) -> str | None:
+    """The study's benchmark, or any simple rule of a series, if the best model hardly beats it."""
+    rules = [name for name in contenders if name in entries and entries[name].is_simple_rule]
+    usable = [name for name in rules if entries[name].learner.reads or validation.rows.are_a_series]
+    if best in rules or not usable:
+        return None
+    rule = min(usable, key=lambda name: contenders[name].loss)
+    metric = validation.scoring.primary
+    best_score, rules_score = (contenders[name].cv[metric.name].mean() for name in (best, rule))
+    return rule if metric.gain(best_score, rules_score) <= NEGLIGIBLE_GAIN else None

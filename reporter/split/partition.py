@@ -20,7 +20,7 @@ from reporter.split.folds import (
 )
 from reporter.split.hashes import RowHashes, hash_rows, scrambled, shuffled
 from reporter.split.method import SplitPlan, plan_split, with_plan
-from reporter.split.series import Series
+from reporter.split.stretches import blocks_of_dates, stretches_of_a_series
 from reporter.study.resolve import Resolved, require_features, without_incomplete_rows
 from reporter.study.schema import SplitSettings
 
@@ -28,9 +28,6 @@ from reporter.study.schema import SplitSettings
 LARGEST_UNSAMPLED = 60_000
 SAMPLE_ROWS = 20_000
 RESERVE_ROWS = 10_000
-# Fewer dates cannot show how dates differ, so their rows are resampled one by one.
-FEWEST_DATES_TO_RESAMPLE = 3
-FEWEST_BLOCKS, FEWEST_STRETCHES = 8, 4
 
 
 @dataclass(frozen=True)
@@ -106,15 +103,10 @@ class Split:
     def clusters(self, positions: np.ndarray) -> np.ndarray:
         """Numbers from 0 for the rows that are resampled together: an entity, copies, or a block of dates."""
         if self.plan.series and self.periods is not None:
-            return _stretches(self.periods[positions], self.plan.series)
-        unit_of_row, units = pd.factorize(self.units[positions], sort=True)
-        if self.plan.settings.method != "time":
-            return unit_of_row
-        if len(units) < FEWEST_DATES_TO_RESAMPLE:
-            return np.arange(len(positions))
-        usual_length = round(len(units) ** (1 / 3))  # of a block, for a dependent series
-        dates_per_block = max(min(usual_length, len(units) // FEWEST_BLOCKS), 1)
-        return unit_of_row // dates_per_block
+            return stretches_of_a_series(self.periods[positions], self.plan.series)
+        if self.plan.settings.method == "time":
+            return blocks_of_dates(self.units[positions])
+        return pd.factorize(self.units[positions], sort=True)[0]
 
 
 def split_rows(resolved: Resolved) -> tuple[Resolved, Split]:
@@ -154,15 +146,6 @@ def _planned(resolved: Resolved) -> tuple[Resolved, SplitPlan]:
     if plan.series and len(complete.frame) < len(planned.frame):  # its history is now a shorter one
         return _planned(replace(resolved, table=complete.table, rows_dropped=complete.rows_dropped))
     return complete, plan
-
-
-def _stretches(periods: np.ndarray, series: Series) -> np.ndarray:
-    """The forecasts from one cut-off miss together, so they are one stretch, unless that would leave too few."""
-    span = int(np.ptp(periods)) + 1 if len(periods) else 0
-    if span < FEWEST_DATES_TO_RESAMPLE:
-        return np.arange(len(periods))
-    length = int(np.clip(span // FEWEST_STRETCHES, 1, series.horizon))
-    return pd.factorize((series.periods - 1 - periods) // length)[0]
 
 
 def _units(frame: pd.DataFrame, hashes: RowHashes, plan: SplitPlan) -> np.ndarray:
