@@ -65,10 +65,10 @@ def fit_line(X: np.ndarray, y: np.ndarray) -> LinearFit:
     return LinearFit(weights, float(y.mean() + solution[-1] - weights @ centre), errors, trusted)
 
 
-def exact_sum(X: np.ndarray, y: np.ndarray, parts: Sequence[Factor]) -> Formula | None:
+def exact_sum(X: np.ndarray, y: np.ndarray, parts: Sequence[Factor], slack: np.ndarray | float = 0) -> Formula | None:
     """y = c + Σ wᵢ xᵢ, with every column needed.
 
-    Rounding allows an error of (step(y) + Σ |wᵢ| step(xᵢ)) / 2.
+    Rounding allows an error of (step(y) + Σ |wᵢ| step(xᵢ)) / 2, and of the `slack` where y was itself computed.
     """
     fit = fit_line(X, y)
     if not _needs_every_column(fit, X, y):
@@ -76,7 +76,7 @@ def exact_sum(X: np.ndarray, y: np.ndarray, parts: Sequence[Factor]) -> Formula 
     of_columns = np.abs(fit.weights) * _rounded_steps(X, fit)
     bound = _rounding_of_a_sum(np.append(of_columns, rounding_step(y)))
     room = BOUND_SHARE if X.shape[1] == 1 else 1 + _fitting_room(y)
-    if not matches(y, fit.errors, bound * room):
+    if not matches(y, fit.errors, bound * room + slack):
         return None
     return _written_down(fit, [(part,) for part in parts], y)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from reporter.screen import one_column, several_columns
 from reporter.screen.leak import Factor, Leak
+from reporter.screen.quotients import quotients
 from reporter.screen.several_columns import Operands
 from reporter.screen.suspects import Lineup
 
@@ -54,3 +55,4 @@ def _all_forms(lineup: Lineup, found: list[Leak]) -> Iterator[Leak]:
         yield from several_columns.sums_in_most_rows(operands)
         yield from several_columns.products_with_an_offset(operands)
         yield from several_columns.coarse_rates(operands)
+        yield from quotients(operands)

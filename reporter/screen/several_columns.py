@@ -71,7 +71,7 @@ def short_sums(operands: Operands) -> Iterator[Leak]:
         X = operands.X[:, places]
         rows = complete_rows(X, operands.y)
         if rows is not None and (formula := exact_sum(X[rows], operands.y[rows], operands.at(places))):
-            yield _leak_of_a_sum(formula, operands)
+            yield leak_of_a_sum(formula, operands)
 
 
 def sums_in_most_rows(operands: Operands) -> Iterator[Leak]:
@@ -79,7 +79,7 @@ def sums_in_most_rows(operands: Operands) -> Iterator[Leak]:
         X = operands.X[:, places]
         rows = complete_rows(X, operands.y)
         if rows is not None and (formula := sum_in_most_rows(X[rows], operands.y[rows], operands.at(places))):
-            yield replace(_leak_of_a_sum(formula, operands), form="usual_sum")
+            yield replace(leak_of_a_sum(formula, operands), form="usual_sum")
 
 
 def long_sums(operands: Operands) -> Iterator[Leak]:
@@ -87,7 +87,7 @@ def long_sums(operands: Operands) -> Iterator[Leak]:
     X = np.nan_to_num(operands.X)
     places = promising_long_sum(X, operands.y)
     if len(places) > 1 and (formula := exact_sum(X[:, places], operands.y, operands.at(places))):
-        yield _leak_of_a_sum(formula, operands)
+        yield leak_of_a_sum(formula, operands)
 
 
 def products(operands: Operands) -> Iterator[Leak]:
@@ -158,7 +158,7 @@ def _columns_of(formula: Formula) -> tuple[str, ...]:
     return tuple(dict.fromkeys(factor.column for term in formula for factor in term.factors))
 
 
-def _leak_of_a_sum(formula: Formula, operands: Operands) -> Leak:
+def leak_of_a_sum(formula: Formula, operands: Operands) -> Leak:
     """Parts that add up to the target are each some of it, and all go. Of a total that holds it, the total goes."""
     columns = _columns_of(formula)
     added = _columns_of(tuple(term for term in formula if term.weight > 0))

@@ -33,6 +33,7 @@ NO_GAIN = {"verdict": "none", "gain": 0, "cv_gain": 0.01, "tenths": None}
         ({}, "That is far better than guessing: the middle value of the other rows"),
         ({"verdict": "unproven"}, "That may be better than guessing, but it is not proven"),
         ({"gain": 0.3, "mae_gain": 0.6}, "Counting large misses more heavily, the model's error is 30% smaller"),
+        ({"mae_gain": -0.2}, "By that average it does worse than guessing"),
         ({"mae_gain": -0.01}, "By that average it does not clearly beat guessing"),
         ({"mae_gain": 0.08, "mae_gain_is_clear": False}, "By that average it does not clearly beat guessing"),
         ({"mae_gain": 0.1, "gain": 0.2}, "Counting large misses more heavily, the model's error is 20% smaller"),

@@ -72,6 +72,10 @@ PLANTED = {
     "rates in tiers": ({"a": (Y * np.where(Y > 210, 2, 3)).round(2)}, {"a"}),
     "rate by level and a fee": ({"a": (Y * BASE.soil.map({"clay": 1, "loam": 0.3, "sand": 3}) + 25).round(2)}, {"a"}),
     "fee by level": ({"a": Y + BASE.soil.map({"clay": 0, "loam": 7.5, "sand": 90})}, {"a"}),
+    "a total that holds a product": (
+        {"rate": SIZE.round(2), "b": 9.0 * FEE, "total": (Y * SIZE.round(2) + 9 * FEE).round(2)},
+        {"total"},
+    ),
     "a ratio": ({"gain": Y * SIZE, "price": SIZE}, {"gain"}),
     "a total with adjustments": ({"a": PART, "b": Y + PART + np.where(AGENT < 5, FEE - 50, 0)}, {"b"}),
     "shifted rate": ({"rate": (Y / UNITS + 100).round(3), "b": UNITS}, {"rate"}),
@@ -90,6 +94,7 @@ FORMULAS = {
     "discount in percent": "“harvest” = “unit price” × “b” × (1 − “discount” ÷ 100).",
     "rate and a fixed fee": "“harvest” = “rate” × “b” + 50.",
     "rate to the nearest 25": "“harvest” = “a” × “b”, but for rounding.",
+    "a total that holds a product": "“harvest” = “total” ÷ “rate” − “b” ÷ “rate”.",
     "rate by agent": "“a” = “harvest” × a rate that is fixed for each “b”.",
     "multiple or zero": "“harvest” = 5 × “a” wherever “a” has a real value.",
     "filled above a limit": "Whether “a” is empty tells whether “harvest” is above or below a limit.",

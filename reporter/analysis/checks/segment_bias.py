@@ -84,7 +84,8 @@ def _is_biased(rows: Scored, clusters: np.ndarray, everywhere: Scored) -> bool:
     general_lean = max(everywhere.errors.mean() * side, 0)
     is_large = size - general_lean > SHARE_OF_MISS * max(np.abs(leaning).mean(), np.abs(everywhere.errors).mean())
     is_typical = np.median(leaning) > MEDIAN_SHARE * size
-    return bool(is_large and is_typical and is_clearly_positive(leaning, clusters, MARGINS))
+    is_widespread = len(np.unique(clusters)) >= FEWEST_CONFIRMING_ROWS
+    return bool(is_large and is_typical and is_widespread and is_clearly_positive(leaning, clusters, MARGINS))
 
 
 def _is_confirmed(cut: Cut, bias: float, evidence: Evidence) -> bool:

@@ -41,6 +41,7 @@ class Judgement:
     states_tenths: bool
     explains_the_overlap: bool
     """Whether the model wins although the rule's miss lies within the interval of its own."""
+    misses_more_on_average: bool
     benchmark_has_gaps: bool
     fails_on_latest_rows: bool
     new_entities_beat_the_rule: bool
@@ -64,6 +65,7 @@ def summarise_judgement(results: Results, chose_a_rule: bool) -> Judgement:
         states_primary_gain=outcome in ("better", "better_by_another_measure") and _gains_differ(headline, lens),
         states_tenths=states_tenths,
         explains_the_overlap=is_proven and headline.rule_mae < headline.bounds.get("mae", (0, 0))[1],
+        misses_more_on_average=headline.mae_gain < -NEGLIGIBLE_GAIN,
         benchmark_has_gaps=headline.benchmark is not None and headline.benchmark.rows < headline.rows,
         fails_on_latest_rows=results.split.method == "time" and not gains_on_test,
         new_entities_beat_the_rule=entities is not None and entities.new < headline.rule_mae,

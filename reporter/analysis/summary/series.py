@@ -37,7 +37,7 @@ def summarise_series(series: SeriesResult) -> SeriesSummary:
     coming = [_coming(series, at) for at in range(len(timeline.periods) - timeline.coming, len(timeline.periods))]
     return SeriesSummary(
         with_the_horizon=_with_the_horizon(series.by_horizon),
-        hardest_season=max(series.by_season, key=lambda season: season.mae, default=None),
+        hardest_season=max(series.by_season, key=lambda season: season.mae) if len(series.by_season) > 1 else None,
         hardest_stretch=max(series.by_cut_off, key=lambda stretch: stretch.mae),
         coming=coming,
         lists_coming=0 < len(coming) <= MOST_LISTED_PERIODS,

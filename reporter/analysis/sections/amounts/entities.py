@@ -9,6 +9,9 @@ from reporter.predict.memory import have_other_rows
 from reporter.predict.strangers import DIFFERING_RATIO, Strangers
 from reporter.split.partition import Split
 
+# Where this share of page one's rows is of new entities, the figure for those must not belie their own errors.
+MANY_NEW = 0.1
+
 
 def entity_errors(
     headline: Scored, split: Split, calibration: Calibration, strangers: Strangers | None
@@ -18,7 +21,10 @@ def entity_errors(
     misses = np.abs(headline.errors)
     is_known = split.is_of_a_known_entity[headline.positions]
     if strangers and strangers.are_harder and is_known.any():
-        return EntityErrors(columns=columns, known=misses[is_known].mean(), new=misses.mean() * strangers.ratio)
+        new = misses.mean() * strangers.ratio
+        if np.mean(~is_known) >= MANY_NEW:
+            new = max(new, misses[~is_known].mean())
+        return EntityErrors(columns=columns, known=misses[is_known].mean(), new=new)
 
     entities = split.units[headline.positions]
     repeats = have_other_rows(entities)

@@ -52,8 +52,7 @@ class Labels:
         """Each period's `place` in the shortest season, and its `label`."""
         clock, season = self.series.clock, self.series.seasons[0]
         if clock.measure == "number":
-            places = np.rint(clock.start / clock.step + periods - (clock.step >= 1)).astype(int) % season
-            return pd.DataFrame({"place": places, "label": [f"{clock.unit} {place + 1}" for place in places]})
+            return self._seasons_of_a_counter(periods, season)
         dates = clock.moments(periods).dt
         if clock.unit == "quarter":
             return pd.DataFrame({"place": dates.quarter, "label": "Q" + dates.quarter.astype(str)})
@@ -71,3 +70,12 @@ class Labels:
         if WITHHELD in cells:
             return None
         return ", ".join(f"{cell:.15g}" if isinstance(cell, float) else cell or "missing" for cell in cells)
+
+    def _seasons_of_a_counter(self, periods: np.ndarray, season: int) -> pd.DataFrame:
+        """Only a decimal year tells where the year begins."""
+        clock = self.series.clock
+        if clock.step < 1:
+            places = np.rint(clock.start / clock.step + periods).astype(int) % season
+            return pd.DataFrame({"place": places, "label": [f"{clock.unit} {place + 1}" for place in places]})
+        places = periods % season
+        return pd.DataFrame({"place": places, "label": [f"place {place + 1} of {season}" for place in places]})
