@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from reporter.features.matrix import UNSEEN, Axis, Feature
+from reporter.split.clock import EPOCH
 from reporter.study import names
 from reporter.study.schema import ColumnSettings
 from reporter.table.levels import level_codes, rows_per_code
@@ -23,8 +24,6 @@ HOURS = tuple(f"{hour:02}:00" for hour in range(24))
 DAYS_FOR_SEASONS, DAYS_FOR_WEEKDAYS = 360, 14
 # Monthly dates fall on few days of the month (the last has four numbers), and their weekdays mean nothing.
 MONTHLY_DAYS = 4
-# Not pandas' own, which counts in nanoseconds and so reaches only from 1677 to 2262.
-EPOCH = np.datetime64("1970-01-01", "us")
 
 
 def absent_rows(frame: pd.DataFrame, name: str, settings: ColumnSettings) -> np.ndarray:

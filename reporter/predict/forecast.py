@@ -10,7 +10,6 @@ from reporter.models.setting import Recipe
 from reporter.predict.calendar_inputs import continued
 from reporter.predict.model import ReportModel
 from reporter.predict.new_rows import TypedRows, needed_columns
-from reporter.split.panel import Keys
 from reporter.split.series import Series
 from reporter.study.schema import Study
 
@@ -48,7 +47,7 @@ def forecast_next(
         return Forecast(series, known_in_advance=needed, coming=None)
 
     times = times.assign(**{name: values for name, values in calendar.items() if values is not None})
-    latest = _latest_rows(series, frame)
+    latest = _latest_rows(series, frame, periods)
     rows = times.merge(frame.iloc[latest].drop(columns=times.columns), how="cross")
     predictions = fit_model().predict_typed(TypedRows(rows, unreadable={}, doubtful={}))
     coming = Coming(rows[list(series.columns)], predictions, latest_rows=np.tile(latest, len(times)))
@@ -58,14 +57,13 @@ def forecast_next(
 def _changing_inputs(series: Series, frame: pd.DataFrame, study: Study) -> list[str]:
     """An entity's fixed traits are known already."""
     inputs = [name for name in needed_columns(study) if name not in series.columns]
-    values_per_entity = frame[inputs].groupby(_entity_of_row(series, frame)).nunique(dropna=False)
+    values_per_entity = frame[inputs].groupby(series.entity_of_row(frame)).nunique(dropna=False)
     return [name for name in inputs if values_per_entity[name].max() > 1]
 
 
-def _latest_rows(series: Series, frame: pd.DataFrame) -> np.ndarray:
+def _latest_rows(series: Series, frame: pd.DataFrame, periods: np.ndarray) -> np.ndarray:
     """Of each entity that had one within the last horizon."""
-    periods = series.period_of_row(frame)
-    latest = pd.Series(periods).groupby(_entity_of_row(series, frame)).idxmax().to_numpy()
+    latest = pd.Series(periods).groupby(series.entity_of_row(frame)).idxmax().to_numpy()
     return latest[periods[latest] > periods.max() - series.horizon]
 
 
@@ -75,10 +73,6 @@ def _times_of(periods: np.ndarray, series: Series, frame: pd.DataFrame) -> pd.Da
     if series.clock.measure == "months" and not dating.parts:
         times[dating.time] = _on_the_usual_day(times[dating.time], frame[dating.time].dropna())
     return times
-
-
-def _entity_of_row(series: Series, frame: pd.DataFrame) -> np.ndarray:
-    return Keys(frame, []).entity_of_row(series.keys)
 
 
 def _open_periods(series: Series, periods: np.ndarray) -> np.ndarray:

@@ -41,6 +41,7 @@ _COUNTER_NAMES: dict[Unit, frozenset[str]] = {
     "year": names.YEAR,
 }
 _DATE_FORMATS: dict[Unit, str] = {"day": "%Y-%m-%d", "week": "%Y-%m-%d", "month": "%b %Y", "year": "%Y"}
+# Not pandas' own, which counts in nanoseconds and so reaches only from 1677 to 2262.
 EPOCH = np.datetime64("1970-01-01", "us")
 
 

@@ -33,7 +33,7 @@ def counts_time(clock: Clock, entity_of_row: np.ndarray, period_of_row: np.ndarr
     grid = pd.Series(y[is_early]).groupby([entity_of_row[is_early], period_of_row[is_early]]).mean().unstack()
     is_a_panel = len(grid) > 1
     own = grid - grid.mean() if is_a_panel else grid
-    if names.suggests_time(clock.dating.time) or _counts_years(clock):
+    if names.suggests_time(clock.dating.time) or clock.unit == "year":
         return _persists(own.to_numpy(), NAMED_PERSISTENCE)
     is_plain_count = is_a_panel and clock.step == 1
     return is_plain_count and _persists(_beside_the_common_curve(grid), UNNAMED_PERSISTENCE)
@@ -51,10 +51,6 @@ def _could_count(name: str, column: pd.Series) -> bool:
     fewest = FEWEST_PERIODS if are_years(column) else FEWEST_UNNAMED_PERIODS
     repeats = len(column) >= FEWEST_UNNAMED_ENTITIES * count
     return bool(count >= fewest and repeats and count == column.max() - column.min() + 1)
-
-
-def _counts_years(clock: Clock) -> bool:
-    return clock.unit == "year"
 
 
 def _beside_the_common_curve(grid: pd.DataFrame) -> np.ndarray:

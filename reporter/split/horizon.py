@@ -11,7 +11,6 @@ from reporter.correlation import correlation, correlations
 from reporter.errors import InputError, quoted
 from reporter.sampling import every_nth
 from reporter.split.counters import EARLY_SHARE
-from reporter.split.panel import Keys
 from reporter.split.series import HORIZONS_IN_THE_HISTORY, Series
 from reporter.study.resolve import Resolved
 
@@ -87,7 +86,7 @@ def _likeness(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 def _early_grids(series: Series, frame: pd.DataFrame, columns: list[str]) -> dict[str, np.ndarray]:
     """Each column by period and entity, for an even sample of the entities by the size of the first column."""
-    cells = [series.period_of_row(frame), Keys(frame, []).entity_of_row(series.keys)]
+    cells = [series.period_of_row(frame), series.entity_of_row(frame)]
     grids = frame[columns].groupby(cells).mean().unstack().reindex(range(int(EARLY_SHARE * series.periods) + 1))
     by_size = grids[columns[0]].mean().dropna().sort_values().index
     sample = by_size[every_nth(len(by_size), PROBED_ROWS // FEWEST_PROBED_PERIODS)]
@@ -99,11 +98,9 @@ def _standardised(grids: np.ndarray) -> np.ndarray:
     counts = np.isfinite(grids).sum(axis=1, keepdims=True).clip(min=1)
     centred = grids - np.nansum(grids, axis=1, keepdims=True) / counts
     deviations = np.sqrt(np.nansum(centred**2, axis=1, keepdims=True) / counts)
-    return (
-        (centred / np.where((deviations > 0) & (counts >= FEWEST_PER_ENTITY), deviations, np.nan))
-        .reshape(len(grids), -1)
-        .T
-    )
+    can_be_judged = (deviations > 0) & (counts >= FEWEST_PER_ENTITY)
+    standardised = centred / np.where(can_be_judged, deviations, np.nan)
+    return standardised.reshape(len(grids), -1).T
 
 
 def _closest_inputs(resolved: Resolved) -> list[str]:

@@ -124,7 +124,7 @@ def _with_entities(settings: SplitSettings, found: Entities, resolved: Resolved)
 def _reason(settings: SplitSettings, regular: Regular | None, found: Entities | None) -> str:
     method = settings.method
     if method == "time" and regular:
-        return regular.reason
+        return f"The rows come in regular periods of {quoted([regular.time])}"
     if method == "group" and found:
         shared = quoted(found.columns, most=NAMED_COLUMNS)
         if found.own_columns:

@@ -77,9 +77,8 @@ def _have_own_cells(entity_of_row: np.ndarray, period_of_row: np.ndarray) -> boo
 
 def _fills_a_grid(entity_of_row: np.ndarray, period_of_row: np.ndarray, most_entities: int) -> bool:
     rows, entities = len(entity_of_row), entity_of_row.max() + 1
-    if entities > min(most_entities, rows / FEWEST_ROWS_PER_ENTITY) or not _have_own_cells(
-        entity_of_row, period_of_row
-    ):
+    are_too_many = entities > min(most_entities, rows / FEWEST_ROWS_PER_ENTITY)
+    if are_too_many or not _have_own_cells(entity_of_row, period_of_row):
         return False
     by_entity = pd.Series(period_of_row).groupby(entity_of_row)
     return bool(rows >= LEAST_FILL * (by_entity.max() - by_entity.min() + 1).sum())

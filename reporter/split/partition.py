@@ -114,7 +114,11 @@ def split_rows(resolved: Resolved) -> tuple[Resolved, Split]:
     resolved, plan = _planned(resolved)
 
     hashes = hash_rows(resolved.frame, resolved.study)
-    units = _units(resolved.frame, hashes, plan)
+    if plan.series:
+        periods = plan.series.period_of_row(resolved.frame)
+        units = plan.series.cut_offs(periods)
+    else:
+        periods, units = None, _units(resolved.frame, hashes, plan.settings)
     try:
         train, test = _train_and_test(units, hashes.keys, plan.settings)
         tuning, reserve = _tuning_and_reserve(train, units, hashes.keys)
@@ -129,7 +133,7 @@ def split_rows(resolved: Resolved) -> tuple[Resolved, Split]:
         reserve=reserve,
         folds=folds,
         units=units,
-        periods=plan.series.period_of_row(resolved.frame) if plan.series else None,
+        periods=periods,
         keys=hashes.keys,
         entities=hashes.entities,
         overlap=_overlap(hashes, train, test),
@@ -148,11 +152,8 @@ def _planned(resolved: Resolved) -> tuple[Resolved, SplitPlan]:
     return complete, plan
 
 
-def _units(frame: pd.DataFrame, hashes: RowHashes, plan: SplitPlan) -> np.ndarray:
+def _units(frame: pd.DataFrame, hashes: RowHashes, settings: SplitSettings) -> np.ndarray:
     """A number per row. Rows with the same number stay together, and the highest numbers become the test rows."""
-    settings = plan.settings
-    if plan.series:
-        return plan.series.cut_offs(plan.series.period_of_row(frame))
     if settings.method == "time":
         period_of_row, _ = pd.factorize(moments(frame, str(settings.time)), sort=True)
         return period_of_row.clip(min=0)  # undated rows join the earliest

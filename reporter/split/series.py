@@ -69,17 +69,23 @@ class Series:
         return replace(self, clock=clock, periods=int(usual[-1] - usual[0]) + 1, strays=len(dated) - len(usual))
 
     def are_dated(self, frame: pd.DataFrame) -> np.ndarray:
-        periods = self.clock.periods(frame)
-        return (periods >= 0) & (periods < self.periods)
+        return self._are_within(self.clock.periods(frame))
 
     def period_of_row(self, frame: pd.DataFrame) -> np.ndarray:
         """Of the table's own rows. Undated ones join the earliest."""
-        return np.where(self.are_dated(frame), self.clock.periods(frame), 0).astype(int)
+        periods = self.clock.periods(frame)
+        return np.where(self._are_within(periods), periods, 0).astype(int)
+
+    def entity_of_row(self, frame: pd.DataFrame) -> np.ndarray:
+        return Keys(frame, []).entity_of_row(self.keys)
 
     def cut_offs(self, periods: np.ndarray) -> np.ndarray:
         """The last period that a forecast for each of these may know. They lie one horizon apart, up to the end."""
         last = self.periods - 1
         return last - ((last - periods) // self.horizon + 1) * self.horizon
+
+    def _are_within(self, periods: np.ndarray) -> np.ndarray:
+        return (periods >= 0) & (periods < self.periods)
 
 
 @dataclass(frozen=True)
@@ -88,10 +94,6 @@ class Regular:
 
     time: str
     series: Series | None
-
-    @property
-    def reason(self) -> str:
-        return self.series.reason if self.series else f"The rows come in regular periods of {quoted([self.time])}"
 
 
 def find_series(resolved: Resolved, times: list[str]) -> Regular | None:
@@ -109,7 +111,7 @@ def find_series(resolved: Resolved, times: list[str]) -> Regular | None:
                 only_regular = Regular(time, None)
     if only_regular or resolved.stated.split.time:
         return only_regular
-    return _by_a_counter(resolved, Keys(frame, [name for name in usable if _could_name_entities(name, frame[name])]))
+    return _by_a_counter(resolved, usable)
 
 
 def _could_name_entities(name: str, column: pd.Series) -> bool:
@@ -124,9 +126,13 @@ def _has_equal_periods(clock: Clock, frame: pd.DataFrame) -> bool:
     return clock.measure != "number" and share_near_median(rows_per_period, tolerance=0) >= REGULAR_SHARE
 
 
-def _by_a_counter(resolved: Resolved, keys: Keys) -> Regular | None:
+def _by_a_counter(resolved: Resolved, usable: list[str]) -> Regular | None:
+    counters = possible_counters(resolved)
+    if not counters:
+        return None
     frame, y = resolved.frame, resolved.target_values.to_numpy()
-    for name in possible_counters(resolved):
+    keys = Keys(frame, [name for name in usable if _could_name_entities(name, frame[name])])
+    for name in counters:
         clock = find_clock(frame, next(datings(frame, name)))
         series = _series_by(clock, resolved, keys) if clock else None
         if series and counts_time(series.clock, keys.entity_of_row(series.keys), series.period_of_row(frame), y):

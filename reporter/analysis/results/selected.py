@@ -72,7 +72,7 @@ class Headline(Part):
     benchmark: Benchmark | None = None
     """The strongest simple rule."""
     weaker_benchmark: Benchmark | None = None
-    """The study's column, if the constant guess beat it."""
+    """The study's column, if another rule beat it."""
     upset: Benchmark | None = None
     """Another rule of a series, if it missed least of all on these rows."""
     gain: Real

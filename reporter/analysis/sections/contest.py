@@ -1,7 +1,7 @@
 """The chosen model against the simple rules, on rows that neither has seen."""
 
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -77,16 +77,19 @@ class Contest:
         # A series has few stretches of time, which can all favour the model by luck.
         return max(chance, chance_of_zero(self._gain_on(rows, metric_name), np.nanstd(gains), len(np.unique(clusters))))
 
+    @cached_property
     def upset(self) -> Rule | None:
         """A rule of a series that the folds passed over, and that misses least of all on page one's rows."""
+        if not self.of_the_past:
+            return None
         headline, plain = self.evaluation.headline, self.task.plain_metric
 
         def miss(rule: Rule) -> float:
             return self.rule_scores(rule, headline.source)[plain] or 0
 
-        best = min(self.of_the_past, key=miss, default=None)
+        best = min(self.of_the_past, key=miss)
         to_beat = min(float(self.task.misses(headline.y, headline.predictions).mean()), miss(self.rule))
-        return best if best and miss(best) < (1 - NEGLIGIBLE_GAIN) * to_beat else None
+        return best if miss(best) < (1 - NEGLIGIBLE_GAIN) * to_beat else None
 
     def misses_clearly_less(self) -> bool:
         """On page one's rows and by the plain average, which may say less than the primary metric does."""

@@ -17,7 +17,7 @@ def judge(contest: Contest, ranks_well: bool) -> Verdict:
     chance = contest.chance_of_no_gain() if gain_on_all > NEGLIGIBLE_GAIN else 1.0
     if _fails_on_the_latest_rows(contest):
         return "unproven" if chance <= PROVEN and gain > NEGLIGIBLE_GAIN else "none"
-    if contest.upset():
+    if contest.upset:
         return "none"
     if chance <= PROVEN and gain > NEGLIGIBLE_GAIN:
         return _strength(gain)

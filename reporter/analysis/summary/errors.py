@@ -7,6 +7,7 @@ from reporter.analysis.checks import growing_errors
 from reporter.analysis.results.errors import Segment, Signs
 from reporter.analysis.results.root import Results
 from reporter.analysis.sections.amounts.signs import signs_on
+from reporter.analysis.summary.shared import sums_of_outer_thirds
 
 # Errors have a trend if those in the third of the bands at one end are this many times those at the other.
 TREND_RATIO = 1.4
@@ -38,9 +39,7 @@ def summarise_errors(results: Results) -> ErrorsSummary:
 
 
 def _trend(bands: list[Segment]) -> SizeTrend:
-    third = max(len(bands) // 3, 1)
-    at_low = sum(band.mae for band in bands[:third])
-    at_high = sum(band.mae for band in bands[-third:])
+    at_low, at_high = sums_of_outer_thirds([band.mae for band in bands])
     if at_high > TREND_RATIO * at_low:
         return "larger_at_high"
     return "larger_at_low" if at_low > TREND_RATIO * at_high else "none"

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from reporter.analysis.results.series import SeriesResult, Stretch, Timeline
+from reporter.analysis.summary.shared import sums_of_outer_thirds
 
 # Errors grow with the horizon if those in its last third are this many times those in its first.
 GROWTH = 1.2
@@ -48,8 +49,7 @@ def summarise_series(series: SeriesResult) -> SeriesSummary:
 def _with_the_horizon(bands: list[Stretch]) -> Literal["grows", "does_not_grow"] | None:
     if len(bands) < 2:
         return None
-    third = max(len(bands) // 3, 1)
-    near, far = (sum(band.mae for band in part) for part in (bands[:third], bands[-third:]))
+    near, far = sums_of_outer_thirds([band.mae for band in bands])
     return "grows" if far > GROWTH * near else "does_not_grow"
 
 

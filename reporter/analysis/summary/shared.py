@@ -61,3 +61,8 @@ def compared_metrics(results: Results) -> list[str]:
     """The primary metric and the task's few main ones, as far as they are defined."""
     names = dict.fromkeys([results.metrics.primary, *TASKS[results.target.kind].compared_metrics])
     return [name for name in names if results.chosen.cv[name].folds]
+
+
+def sums_of_outer_thirds(values: Sequence[float]) -> tuple[float, float]:
+    third = max(len(values) // 3, 1)
+    return sum(values[:third]), sum(values[-third:])

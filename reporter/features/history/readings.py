@@ -49,11 +49,12 @@ def recent_periods(series: Series) -> int:
 
 
 def read_past(grid: Grid, series: Series, asked: Asked) -> Readings:
-    middle, spread = _across_entities(grid)
-    own_last = grid.latest(asked.entities, asked.cut_offs)
-    is_new = np.isnan(own_last)
-    last = np.where(is_new, middle[asked.cut_offs], own_last)
-    outlook = _smoothed(grid, series, asked, middle)
+    own_latest = filled_forward(grid.values)
+    middle, spread = _across_entities(own_latest)
+    is_new = np.isnan(own_latest[asked.entities, asked.cut_offs])
+    latest = np.where(np.isnan(own_latest), middle, own_latest)  # a new entity goes on from the middle of all
+    last = latest[asked.entities, asked.cut_offs]
+    outlook = _smoothed(grid, series, asked, latest)
     unit = _unit(outlook, last, at_least=np.where(is_new, spread[asked.cut_offs], 0))
 
     silence = np.nan_to_num(grid.silence(asked.entities, asked.cut_offs))
@@ -117,19 +118,16 @@ def _in_units(differences: np.ndarray, unit: np.ndarray) -> np.ndarray:
     return np.nan_to_num(differences / unit).clip(-FURTHEST_UNITS, FURTHEST_UNITS)
 
 
-def _across_entities(grid: Grid) -> tuple[np.ndarray, np.ndarray]:
+def _across_entities(latest: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each period, the middle of the entities' latest values and their mean distance from it."""
-    latest = filled_forward(grid.values)
-    latest[:, np.isnan(latest).all(axis=0)] = 0
+    latest = np.where(np.isnan(latest).all(axis=0), 0, latest)
     middle = np.nanmedian(latest, axis=0)
     return middle, np.nanmean(np.abs(latest - middle), axis=0)
 
 
-def _smoothed(grid: Grid, series: Series, asked: Asked, middle: np.ndarray) -> Outlook:
-    """An entity without a value in its window goes on from its latest, and a new one from the middle of all."""
+def _smoothed(grid: Grid, series: Series, asked: Asked, latest: np.ndarray) -> Outlook:
+    """An entity without a value in its window goes on from its latest."""
     length = window_length(series)
-    latest = filled_forward(grid.values)
-    latest = np.where(np.isnan(latest), middle, latest)
     cut_offs, place_of_row = np.unique(asked.cut_offs, return_inverse=True)
     parts = np.empty((len(Outlook._fields), len(place_of_row)))
     for batch in slices_of(len(cut_offs), max(BATCH_CELLS // (length * len(latest)), 1)):

@@ -30,7 +30,6 @@ def describe_headline(
     bounds = {name: _interval(scoring.defined[name], evaluation, split) for name in bounded}
     # Nobody ranks the periods of a series.
     tenths = None if split.plan.series else compare_tenths(validation, evaluation, split)
-    upset = contest.upset()
     # Sorting the rows is no gain over a rule that does so too.
     ranks_well = bool(tenths and tenths.differ) and contest.rule is contest.constant
     weaker_column = None if contest.rule.is_a_column else contest.column
@@ -45,7 +44,7 @@ def describe_headline(
         baseline=contest.rule_scores(contest.constant, rows.source),
         benchmark=contest.describe(contest.rule),
         weaker_benchmark=contest.describe(weaker_column) if weaker_column else None,
-        upset=contest.describe(upset) if upset else None,
+        upset=contest.describe(contest.upset) if contest.upset else None,
         gain=contest.gain(rows.source),
         cv_gain=contest.gain("cv"),
         test_gain=contest.gain("test") if len(evaluation.test) else None,

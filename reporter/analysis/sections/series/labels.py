@@ -1,6 +1,7 @@
 """What the report calls a series' periods, seasons and entities."""
 
 import math
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,6 @@ import pandas as pd
 from reporter.analysis.results.series import Cycle
 from reporter.analysis.sections.values import shown_cell
 from reporter.split.clock import DAY, HOUR, WEEK, YEAR
-from reporter.split.panel import Keys
 from reporter.split.series import Series
 from reporter.study.disclosure import WITHHELD
 from reporter.study.resolve import Resolved
@@ -20,7 +20,7 @@ class Labels:
     def __init__(self, series: Series, resolved: Resolved) -> None:
         self.series = series
         self.resolved = resolved
-        self.entity_of_row = Keys(resolved.frame, []).entity_of_row(series.keys)
+        self.entity_of_row = series.entity_of_row(resolved.frame)
         self._first_row_of_entity = np.unique(self.entity_of_row, return_index=True)[1]
 
     @property
@@ -63,7 +63,14 @@ class Labels:
             return pd.DataFrame({"place": dates.day_of_week, "label": dates.day_name()})
         return pd.DataFrame({"place": dates.month, "label": dates.month_name()})
 
-    def entity(self, number: int) -> str | None:
+    def largest_entities(self, sizes: pd.Series, most: int) -> dict[int, str]:
+        """The names of those that may be named, by their number, the largest first. A single series has none."""
+        if not self.series.keys:
+            return {}
+        largest_first = sizes.sort_values(ascending=False, kind="stable").index
+        return dict(islice(((number, name) for number in largest_first if (name := self._entity(number))), most))
+
+    def _entity(self, number: int) -> str | None:
         """Unless it may not be named."""
         row = self._first_row_of_entity[number]
         cells = [shown_cell(self.resolved, key, self.resolved.frame[key].iloc[row]) for key in self.series.keys]

@@ -1,7 +1,6 @@
 """Page one's errors by horizon, season, cut-off and entity, each beside the strongest rule's."""
 
 import math
-from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -37,13 +36,9 @@ class Stretches:
         return [_stretch(band, *self.labels.periods(band.period.agg(["min", "max"]).to_numpy())) for band in bands]
 
     def by_entity(self) -> list[Stretch]:
-        if not self.labels.series.keys:
-            return []
-        worst_first = self.rows.error.abs().groupby(self.rows.entity).mean().sort_values(ascending=False, kind="stable")
-        named = ((number, name) for number in worst_first.index if (name := self.labels.entity(number)))
-        return [
-            _stretch(self.rows[self.rows.entity == number], name, name) for number, name in islice(named, MOST_LINES)
-        ]
+        misses = self.rows.error.abs().groupby(self.rows.entity).mean()
+        named = self.labels.largest_entities(misses, MOST_LINES)
+        return [_stretch(self.rows[self.rows.entity == number], name, name) for number, name in named.items()]
 
     def entities_ahead_of_the_rule(self) -> int:
         leads = self.rows.rule_error.abs() - self.rows.error.abs()

@@ -1,7 +1,5 @@
 """History and forecast over time, of the whole table and of its largest entities."""
 
-from itertools import islice
-
 import numpy as np
 import pandas as pd
 
@@ -33,13 +31,9 @@ class Timelines:
         return self._timeline(rows, entity=None)
 
     def of_the_largest_entities(self) -> list[Timeline]:
-        if not self.labels.series.keys:
-            return []
-        sizes = self.rows.observed.abs().groupby(self.rows.entity).sum().sort_values(ascending=False, kind="stable")
-        named = ((number, name) for number in sizes.index if (name := self.labels.entity(number)))
-        return [
-            self._timeline(self.rows[self.rows.entity == number], name) for number, name in islice(named, MOST_ENTITIES)
-        ]
+        sizes = self.rows.observed.abs().groupby(self.rows.entity).sum()
+        named = self.labels.largest_entities(sizes, MOST_ENTITIES)
+        return [self._timeline(self.rows[self.rows.entity == number], name) for number, name in named.items()]
 
     def _timeline(self, rows: pd.DataFrame, entity: str | None) -> Timeline:
         means = rows.groupby("period")[_VALUES].mean()
