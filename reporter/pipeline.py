@@ -72,8 +72,9 @@ def run_pipeline(
     # tasks
     task = task_for(study.target)
     rows = Rows(X, task.encode(resolved.target_values), encoder.features)
-    if series := split.plan.series:
-        rows = History(series, frame, rows).own_rows(frame, rows, split.seed)
+    history = History(split.plan.series, frame, rows) if split.plan.series else None
+    if history:
+        rows = history.own_rows(frame, rows, split.seed)
     task = task.with_limits_from(rows.y[split.train], looks_forward=study.split.method == "time")
     scoring = choose_scoring(task, study, rows.y[split.train], request.own_metric)
 
@@ -100,7 +101,7 @@ def run_pipeline(
         study=study,
         spellings=spellings,
         task=task,
-        series=series,
+        series=split.plan.series,
         recipe=selection.final.ensemble.recipe,
         calibration=calibration,
         main_inputs=weighty_inputs(drivers),
@@ -108,7 +109,7 @@ def run_pipeline(
     )
     # The last fit, to every row, waits until it is needed.
     fit_model = cache(partial(model.fit_typed, frame, rows.y))
-    forecast = forecast_next(series, frame, study, model.recipe, fit_model) if series else None
+    forecast = forecast_next(history, frame, study, model.recipe, fit_model) if history else None
     results = assemble_results(
         resolved=resolved,
         split=split,

@@ -67,7 +67,7 @@ def assemble_results(
         contest=contest,
         signed=signed,
         entities=entity_errors(evaluation.headline, split, calibration, strangers),
-        without=error_without(screening.dominance.columns, selection, contest, rows, threads),
+        without=error_without(screening.dominance, selection, contest, rows, threads),
     )
 
     results = Results(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from reporter.features.history.history import History
 from reporter.models.setting import Recipe
 from reporter.predict.calendar_inputs import continued
 from reporter.predict.model import ReportModel
@@ -33,13 +34,15 @@ class Forecast:
 
 
 def forecast_next(
-    series: Series, frame: pd.DataFrame, study: Study, recipe: Recipe, fit_model: Callable[[], ReportModel]
+    history: History, frame: pd.DataFrame, study: Study, recipe: Recipe, fit_model: Callable[[], ReportModel]
 ) -> Forecast:
+    series = history.series
     periods = series.period_of_row(frame)
     coming_periods = _open_periods(series, periods)
     changing = _changing_inputs(series, frame, study)
     calendar = {name: continued(frame[name], periods, coming_periods, series.clock) for name in changing}
-    needed = [name for name in changing if calendar[name] is None] if recipe.uses_inputs else []
+    used = [name for name in changing if recipe.uses_inputs or name in history.closing_columns]
+    needed = [name for name in used if calendar[name] is None]
     if recipe.reads_the_benchmark:
         needed = study.with_role("benchmark")
     times = _times_of(coming_periods, series, frame)

@@ -167,6 +167,19 @@ def test_a_known_closure_is_forecast_as_zero_and_a_store_that_stopped_stays_so()
     assert predictions.prediction[later.sales > 0].min() > 100
 
 
+def test_frequent_known_closures_neither_drag_the_forecast_down_nor_flatter_the_error_without_them():
+    frame = walks(10, 400, "D")
+    is_closed = np.random.default_rng(3).random(len(frame)) < 0.2
+    with_closures = frame.assign(closed=is_closed, sales=frame.sales.mask(is_closed, 0))
+    report = forecast(with_closures)
+    headline = report.selected.headline
+    assert headline.scores["mae"] == approx(0.8 * forecast(frame).selected.headline.scores["mae"], rel=0.2)
+    assert headline.without is None
+    only_smoothed = forecast(with_closures, models={"names": ["smoothing"]})
+    assert (only_smoothed.selected.model, only_smoothed.series.known_in_advance) == ("smoothing", ["closed"])
+    assert "“closed” tells exactly where “sales” is zero" in report.verdict
+
+
 def test_an_entity_that_has_long_been_silent_is_flagged_and_less_sure():
     frame = walks(40, 60)
     report = forecast(frame[(frame.store != "shop 3") | (frame.date < "2022")])

@@ -1,21 +1,23 @@
 """The error without the columns that nearly give the answer, for a reader who would not have them in time."""
 
-from collections.abc import Sequence
-
 from reporter.analysis.results.selected import Without
 from reporter.analysis.sections.contest import Contest
 from reporter.features.matrix import Rows
 from reporter.models.choice import NEGLIGIBLE_GAIN
 from reporter.models.refits import predict_folds
 from reporter.models.selection import Selection
+from reporter.screen.dominant import Dominance
 from reporter.split.folds import Fold
 
 
 def error_without(
-    columns: Sequence[str], selection: Selection, contest: Contest, rows: Rows, threads: int
+    dominance: Dominance, selection: Selection, contest: Contest, rows: Rows, threads: int
 ) -> Without | None:
     """By the chosen recipe on page one's rows, or by the constant guess if that does as well."""
+    columns = dominance.columns
     if not columns or not selection.chosen.recipe.uses_inputs:
+        return None
+    if rows.are_a_series and dominance.tells_the_zeros:  # its past was read with them, and would give them away
         return None
     task, headline, split = selection.validation.task, contest.evaluation.headline, contest.split
     guess = contest.rule_scores(contest.constant, headline.source)

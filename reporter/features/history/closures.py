@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from reporter.features.history.grid import Asked
 from reporter.features.matrix import Rows
 
 MOST_VALUES = 24
@@ -33,8 +32,8 @@ class Closures:
                 if is_sure.any():
                     self.sure_at[place, value] = is_sure
 
-    def are_zero(self, X: np.ndarray, asked: Asked) -> np.ndarray:
+    def are_zero(self, X: np.ndarray, cut_offs: np.ndarray) -> np.ndarray:
         are_zero = np.zeros(len(X), dtype=bool)
         for (place, value), is_sure in self.sure_at.items():
-            are_zero |= (X[:, place] == value) & is_sure[asked.cut_offs]
+            are_zero |= (X[:, place] == value) & is_sure[cut_offs]
         return are_zero

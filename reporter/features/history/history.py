@@ -39,9 +39,17 @@ class History:
         self.closures = Closures(
             Rows(rows.X[is_dated], rows.y[is_dated], tuple(self.table_features)), periods[is_dated]
         )
+        # A known closure says nothing of the level.
+        when_open = np.where(self.closures.are_zero(rows.X, periods), np.nan, rows.y)
+        self.open_targets = Grid(when_open[is_dated], *cells, shape) if self.closures.sure_at else self.targets
 
         grids = ((place, Grid(rows.X[is_dated, place], *cells, shape)) for place in self._places_of_amounts())
         self.followed = dict(islice(((place, grid) for place, grid in grids if grid.changes), MOST_FOLLOWED_INPUTS))
+
+    @property
+    def closing_columns(self) -> set[str]:
+        """The inputs that tell a closure."""
+        return {self.table_features[place].column for place, _ in self.closures.sure_at}
 
     def own_rows(self, frame: pd.DataFrame, rows: Rows, seed: int) -> Rows:
         """The rows that it was made from: as they are scored, and as models learn them."""
@@ -112,7 +120,7 @@ class History:
     def _extended(self, X: np.ndarray, asked: Asked) -> tuple[tuple[Feature, ...], np.ndarray]:
         """The table's inputs, their changes, the target's past, and what is no input."""
         time = self.series.clock.dating.time
-        past = read_past(self.targets, self.series, asked)
+        past = read_past(self.targets, self.open_targets, self.series, asked)
         own = dict(zip(self.table_features, X.T, strict=True))
         columns = {feature: values for feature, values in own.items() if not feature.aside}
         for place, grid in self.followed.items():
@@ -121,6 +129,6 @@ class History:
         for label, values in past.inputs.items():
             columns[Feature(f"The past: {label}", time, "number", past="of_the_target")] = values
         columns |= {feature: values for feature, values in own.items() if feature.aside}
-        asides = past.with_sure_zeros(self.closures.are_zero(X, asked))
+        asides = past.with_sure_zeros(self.closures.are_zero(X, asked.cut_offs))
         columns |= {Feature(name, time, "number", aside=name): values for name, values in asides.items()}
         return tuple(columns), np.column_stack(list(columns.values()))

@@ -48,13 +48,14 @@ def recent_periods(series: Series) -> int:
     return max(series.seasons, default=RECENT_PERIODS)
 
 
-def read_past(grid: Grid, series: Series, asked: Asked) -> Readings:
+def read_past(grid: Grid, when_open: Grid, series: Series, asked: Asked) -> Readings:
+    """`when_open` lacks the known closures, and is what gets smoothed."""
     own_latest = filled_forward(grid.values)
     middle, spread = _across_entities(own_latest)
     is_new = np.isnan(own_latest[asked.entities, asked.cut_offs])
     latest = np.where(np.isnan(own_latest), middle, own_latest)  # a new entity goes on from the middle of all
     last = latest[asked.entities, asked.cut_offs]
-    outlook = _smoothed(grid, series, asked, latest)
+    outlook = _smoothed(when_open, series, asked, latest)
     unit = _unit(outlook, last, at_least=np.where(is_new, spread[asked.cut_offs], 0))
 
     silence = np.nan_to_num(grid.silence(asked.entities, asked.cut_offs))
