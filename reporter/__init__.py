@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 from reporter.errors import InputError
 
 if TYPE_CHECKING:
-    from reporter.api import Report, analyze
+    from reporter.api import Report, analyze, load
 
-__version__ = "0.4.0"
-__all__ = ["InputError", "Report", "analyze"]
+__version__ = "0.5.0"
+__all__ = ["InputError", "Report", "analyze", "load"]
 
 
 def __getattr__(name: str) -> Any:

@@ -2,25 +2,32 @@
 
 import ctypes
 import gc
+import io
 import platform
 from dataclasses import dataclass
 from pathlib import Path
 
+from reporter import __version__
 from reporter.analysis.results.root import Previous
-from reporter.archive.entries import safe_name
-from reporter.archive.folder import check_folder
-from reporter.archive.previous import read_previous
+from reporter.archive.entries import FORECAST, MODEL_FILE, ArchiveEntry, identity_of, safe_name
+from reporter.archive.finding import find_model_at
+from reporter.archive.folder import LATEST_PREDICTIONS, check_folder
+from reporter.archive.previous import newest_whole_entry, read_previous, stored_files, stored_results
 from reporter.archive.publish import Published, publish
 from reporter.pipeline import run_pipeline
 from reporter.predict.model import ReportModel
-from reporter.predict.new_rows import NewRows, read_new_rows
+from reporter.predict.new_rows import new_rows_in_pieces
+from reporter.predict.saving.file import ModelFile, model_file
+from reporter.predicting import write_predictions
+from reporter.render.pages import verdict_text
 from reporter.render.pdf import PangoMissing, report_pdf
 from reporter.render.spreadsheet import as_typed, predictions_csv
-from reporter.request import Request
-from reporter.split.hashes import row_identifier
+from reporter.report import Report
+from reporter.request import Request, files_among
 from reporter.study.resolve import Resolved
-from reporter.table.sources import Source
 from reporter.workers import Progress, start_workers
+
+Files = dict[str, bytes]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,50 +44,67 @@ class BuildOptions:
 class Built:
     verdict: str
     published: Published
-    no_pango: PangoMissing | None
-    font_advice: str | None
+    was_fitted: bool
+    no_pango: PangoMissing | None = None
+    font_advice: str | None = None
+
+
+class _AlreadyArchived(Exception):
+    """Ends the pipeline before any model is fitted."""
+
+    def __init__(self, entry: ArchiveEntry) -> None:
+        self.entry = entry
 
 
 class _Destination:
-    """Where a build goes, and which rows it predicts. Both depend on the table as it was read."""
+    """Where a build goes, which depends on the table as it was read."""
 
     folder: Path
-    new_rows: NewRows | None = None
 
-    def __init__(self, options: BuildOptions, table: Source) -> None:
+    def __init__(self, request: Request, options: BuildOptions, progress: Progress) -> None:
+        self.request = request
         self.options = options
-        self.table = table
+        self.progress = progress
 
     def prepare(self, resolved: Resolved) -> Previous | None:
         """Refuses a hopeless folder or file before any model is fitted, and finds the version to compare with."""
         options, study = self.options, resolved.study
         name = options.name or study.name or study.target.name
         self.folder = options.out / (safe_name(name) or "study")
-        check_folder(self.folder, inputs=[path for path in (self.table, options.predict) if isinstance(path, Path)])
+        check_folder(self.folder, inputs=files_among([*self.request.tables, self.request.test, options.predict]))
         if options.predict:
-            self.new_rows = read_new_rows(options.predict, study, resolved.table.spellings, resolved.series_columns)
-        return read_previous(self.folder / "archive", resolved.table.version, resolved.disclosure.shared_study())
+            next(new_rows_in_pieces(options.predict, study, resolved.table.spellings, resolved.series_columns))
+        identity = identity_of(resolved.table.version, resolved.disclosure.shared_study(), __version__)
+        entry = newest_whole_entry(self.folder / "archive", identity)
+        if entry and (entry.file(MODEL_FILE) or not options.predict):
+            raise _AlreadyArchived(entry)
+        return read_previous(self.folder / "archive")
+
+    def publish(self, files: Files) -> Published:
+        """Without rows to predict, a series' next horizon takes their place."""
+        if FORECAST in files:
+            files = {LATEST_PREDICTIONS: files[FORECAST]} | files
+        predicted = self.options.predict.stem if self.options.predict else Path(FORECAST).stem
+        return publish(self.folder, files, self.progress, label=self.request.label, predicted=predicted)
 
 
 def build(request: Request, options: BuildOptions, progress: Progress) -> Built:
-    destination = _Destination(options, request.table)
-    files: dict[str, bytes] = {}
+    destination = _Destination(request, options, progress)
     with start_workers(options.jobs, options.scheduler, progress) as workers:
-        progress(f"Reading {Path(request.study.table.path or 'the table').name}")
-        report = run_pipeline(request, workers, find_previous=destination.prepare)
-        if destination.new_rows is not None:
-            progress(f"Refitting on all rows, and predicting {len(destination.new_rows.cells):,} new ones")
-            files["predictions.csv"] = _predictions(report.model, destination.new_rows, progress)
-        elif report.coming:
-            files["predictions.csv"] = predictions_csv(as_typed(report.coming.labels), report.coming.predictions)
+        progress(f"Reading {', '.join(path.name for path in files_among([*request.tables, request.test]))}")
+        try:
+            report = run_pipeline(request, workers, find_previous=destination.prepare)
+        except _AlreadyArchived as archived:
+            return _restored(archived.entry, destination)
+        progress("Refitting on all rows")
+        files = _files_of_the_model(report, options, progress)
 
     progress("Drawing the report")
     _return_freed_memory()
     files |= report.files()
     verdict = report.verdict
     date = report.reproduction.date
-    folder = destination.folder
-    del report, destination  # they hold the table and the new rows, and the layout needs the room
+    del report  # it holds the table, and the layout needs the room
 
     no_pango = font_advice = None
     if options.pdf:
@@ -90,16 +114,39 @@ def build(request: Request, options: BuildOptions, progress: Progress) -> Built:
             files["report.pdf"], font_advice = report_pdf(files, date)
         except PangoMissing as error:
             no_pango = error
-    published = publish(folder, files, progress)
-    return Built(verdict=verdict, published=published, no_pango=no_pango, font_advice=font_advice)
+    return Built(verdict, destination.publish(files), was_fitted=True, no_pango=no_pango, font_advice=font_advice)
 
 
-def _predictions(model: ReportModel, new_rows: NewRows, progress: Progress) -> bytes:
-    predictions = model.predict_ranges(new_rows)
-    flagged = int((predictions["flag"] != "").sum())
-    if flagged:
-        progress(f"  {flagged:,} of them are unlike the training rows: see the flag column")
-    return predictions_csv(new_rows.labels(row_identifier(model.study)).to_frame(), predictions)
+def _files_of_the_model(report: Report, options: BuildOptions, progress: Progress) -> Files:
+    files = {}
+    if not report.reproduction.unsaved:
+        files[MODEL_FILE] = model_file(report.model, report.record)
+    if report.coming:
+        files[FORECAST] = predictions_csv(
+            as_typed(report.coming.labels), report.model.task.rounded(report.coming.predictions)
+        )
+    if options.predict:
+        files[LATEST_PREDICTIONS] = _predictions(report.model, options.predict, progress)
+    return files
+
+
+def _restored(entry: ArchiveEntry, destination: _Destination) -> Built:
+    """The entry's files become the latest ones again."""
+    options = destination.options
+    files = stored_files(entry)
+    if not options.pdf:
+        del files["report.pdf"]
+    if options.predict:
+        model = ModelFile(find_model_at(entry.folder, name=None, entry=None)).model()
+        files[LATEST_PREDICTIONS] = _predictions(model, options.predict, destination.progress)
+    return Built(verdict_text(stored_results(entry)), destination.publish(files), was_fitted=False)
+
+
+def _predictions(model: ReportModel, path: Path, progress: Progress) -> bytes:
+    content = io.BytesIO()
+    counts = write_predictions(model, path, content)
+    progress(f"Predicted {counts.rows:,} new rows. {counts.warning}".strip())
+    return content.getvalue()
 
 
 def _return_freed_memory() -> None:

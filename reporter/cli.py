@@ -10,7 +10,7 @@ from typing import Annotated, Any, NoReturn
 
 import typer
 
-from reporter.errors import InputError, SetupError, existing_file
+from reporter.errors import InputError, SetupError, existing_file, quoted
 from reporter.render.formats import printable
 from reporter.resources import EXAMPLE_STUDY
 
@@ -26,6 +26,11 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder that holds each study's files.")]
+StudyName = Annotated[str | None, typer.Option("--name", help="The study under --out, if there are several.")]
+Entry = Annotated[
+    str | None,
+    typer.Option(help="A version's label, or the start of its entry's name or hash. By default the latest build."),
+]
 
 
 def _say(text: str) -> None:
@@ -36,15 +41,24 @@ def _tell(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
+def _list(verb: str, paths: list[Path]) -> None:
+    for path in paths:
+        _say(f"{verb} {path}")
+
+
 @app.command()
 def build(
-    source: Annotated[
-        Path | None,
-        typer.Argument(metavar="[STUDY.toml | TABLE]", help="By default ./reporter.toml, or else the Ames example."),
+    sources: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[STUDY.toml | TABLE...]", help="By default ./reporter.toml, or else the Ames example."),
     ] = None,
     target: Annotated[str | None, typer.Option(metavar="COLUMN", help="The column to predict, with a table.")] = None,
     out: Out = Path("output"),
-    data: Annotated[Path | None, typer.Option(metavar="FILE", help="Another version of the study's table.")] = None,
+    data: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Another version of the study's table. Repeat for several."),
+    ] = None,
+    test: Annotated[Path | None, typer.Option(metavar="FILE", help="Test the model on these rows alone.")] = None,
     name: Annotated[str | None, typer.Option(help="The study's folder under --out.")] = None,
     metric: Annotated[
         str | None, typer.Option(metavar="NAME", help="What chooses the model: rmse, mae, r2, mape, cost...")
@@ -61,12 +75,12 @@ def build(
     quiet: Annotated[bool, typer.Option("--quiet", help="Show no progress.")] = False,
 ) -> None:
     """Analyse a table and write the report."""
-    for path in filter(None, (source, data, predict)):
+    for path in filter(None, (*(sources or ()), *(data or ()), test, predict)):
         existing_file(path)
     from reporter.request import make_request
 
-    study, table = _study_and_table(source, data, has_target=bool(target))
-    request = make_request(stated=study, table=table, target=target, metric=metric, label=label)
+    study, tables = _study_and_tables(sources or [], data or [], has_target=bool(target))
+    request = make_request(stated=study, tables=tables, test=test, target=target, metric=metric, label=label)
     from reporter import build as building
     from reporter.workers import silent
 
@@ -74,9 +88,14 @@ def build(
     options = building.BuildOptions(out=out, name=name, pdf=not no_pdf, predict=predict, jobs=jobs, scheduler=scheduler)
     built = building.build(request, options, progress=silent if quiet else _tell)
     published = built.published
-    _say("\n".join([built.verdict, "", *(f"Wrote {path}" for path in published.files)]))
+    _say(f"{built.verdict}\n")
+    _list("Wrote", published.files)
     if published.entry:
         _say(f"{'Archived' if published.is_new else 'Already archived'} as {published.entry}")
+    if not built.was_fitted:
+        _say("The data, the settings and the release are the same, so nothing was fitted.")
+    if published.added_label:
+        _say(f"That version now also has the label {quoted([published.added_label])}.")
     for entry in published.damaged:
         _tell(f"The archive entry {entry.folder.name} is damaged: {entry.damage}.")
     if built.font_advice:
@@ -85,19 +104,21 @@ def build(
         raise built.no_pango
 
 
-def _study_and_table(source: Path | None, data: Path | None, has_target: bool) -> tuple[Path | None, Path | None]:
-    """From the argument and --data. Either may be left to the other: a study names its table, a table needs none."""
+def _study_and_tables(sources: list[Path], data: list[Path], has_target: bool) -> tuple[Path | None, list[Path]]:
+    """From the arguments and --data. Either may be left to the other: a study names its table, a table needs none."""
     from reporter.request import is_study
 
-    if source is None and has_target and data:
-        source, data = data, None
-    if source is None:
-        source = _default_study(has_target)
-    if is_study(source):
-        return source, data
+    if not sources and has_target and data:
+        return None, data
+    first, *others = sources or [_default_study(has_target)]
+    if is_study(first):
+        # A pattern after --data, such as sales-*.csv, gives it only the first of its files.
+        return first, [*data, *others]
     if data:
-        raise InputError("--data replaces the table of a study. Give either a study with --data, or a table alone.")
-    return None, source
+        raise InputError(
+            "--data replaces the table of a study. Give either a study with --data before each file, or tables alone."
+        )
+    return None, sources
 
 
 def _default_study(has_target: bool) -> Path:
@@ -110,8 +131,55 @@ def _default_study(has_target: bool) -> Path:
 
 
 @app.command()
+def predict(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The rows to predict.")],
+    to: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the predictions to this file.")] = None,
+    out: Out = Path("output"),
+    name: StudyName = None,
+    entry: Entry = None,
+) -> None:
+    """Predict with a saved model. Nothing is fitted."""
+    from reporter.archive.finding import find_study
+
+    existing_file(file)
+    folder = find_study(out, name)
+    from reporter.predicting import predict_file
+
+    predicted = predict_file(file, folder, entry, to, progress=_tell)
+    _say(
+        f"Predicted {predicted.counts.rows:,} rows with the model {predicted.model}. {predicted.counts.warning}".strip()
+    )
+    _list("Wrote", predicted.files)
+
+
+@app.command()
+def score(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Rows whose true values are now known.")],
+    out: Out = Path("output"),
+    name: StudyName = None,
+    entry: Entry = None,
+    no_pdf: Annotated[bool, typer.Option("--no-pdf", help="Write no PDF.")] = False,
+) -> None:
+    """Say how a saved model held up on rows that it never saw."""
+    from reporter.archive.finding import find_study
+
+    for path in files:
+        existing_file(path)
+    folder = find_study(out, name)
+    from reporter.scoring import score_files
+
+    scored = score_files(files, folder, entry, pdf=not no_pdf, progress=_tell)
+    _say(f"{scored.verdict}\n")
+    _list("Wrote" if scored.published.is_new else "Already scored:", scored.files)
+    if scored.font_advice:
+        _tell(scored.font_advice)
+    if scored.no_pango:
+        raise scored.no_pango
+
+
+@app.command()
 def init(
-    table: Annotated[Path, typer.Argument(metavar="TABLE")],
+    tables: Annotated[list[Path], typer.Argument(metavar="TABLE...")],
     target: Annotated[str, typer.Option(metavar="COLUMN", help="The column to predict.")],
 ) -> None:
     """Write reporter.toml: each inferred decision with its reason, ready to edit."""
@@ -120,13 +188,14 @@ def init(
     )
     if os.path.lexists(DEFAULT_STUDY):
         raise exists
-    existing_file(table)
+    for path in tables:
+        existing_file(path)
     from reporter.pipeline import decide
     from reporter.request import make_request
     from reporter.study.starter import starter_study
 
-    decisions = decide(make_request(stated={}, table=table, target=target))
-    text = starter_study(decisions.resolved, decisions.split.plan.reason, table.as_posix())
+    decisions = decide(make_request(stated={}, tables=tables, target=target))
+    text = starter_study(decisions.resolved, decisions.split.plan.reason, [path.as_posix() for path in tables])
     try:
         with DEFAULT_STUDY.open("x", encoding="utf-8") as file:
             file.write(text)

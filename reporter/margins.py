@@ -4,6 +4,7 @@ import numpy as np
 from scipy.special import stdtr, stdtrit
 
 CONFIDENCE = 0.95
+TAILS = ((1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2)
 
 
 def fold_margin(by_fold: np.ndarray) -> float:
@@ -14,7 +15,7 @@ def fold_margin(by_fold: np.ndarray) -> float:
     """
     folds = len(by_fold)
     standard_error = by_fold.std(ddof=1) * np.sqrt(1 / folds + 1 / (folds - 1))
-    return float(_t_quantile(folds - 1) * standard_error)
+    return float(t_quantile(folds - 1) * standard_error)
 
 
 def mean_margin(values: np.ndarray, clusters: np.ndarray) -> float | None:
@@ -27,7 +28,7 @@ def mean_margin(values: np.ndarray, clusters: np.ndarray) -> float | None:
         return None
     sums = np.bincount(clusters, weights=values - values.mean())
     spread = np.sqrt(sums @ sums * count / (count - 1))
-    return float(_t_quantile(count - 1) * spread / len(values))
+    return float(t_quantile(count - 1) * spread / len(values))
 
 
 def is_clearly_positive(values: np.ndarray, clusters: np.ndarray, margins: float = 1) -> bool:
@@ -44,5 +45,5 @@ def chance_of_zero(value: float, resampled_deviation: float, clusters: int) -> f
     return float(stdtr(clusters - 1, -value / standard_error)) if standard_error else float(value <= 0)
 
 
-def _t_quantile(degrees_of_freedom: int) -> float:
+def t_quantile(degrees_of_freedom: int) -> float:
     return stdtrit(degrees_of_freedom, (1 + CONFIDENCE) / 2)

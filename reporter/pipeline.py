@@ -8,9 +8,12 @@ from reporter.analysis.assemble import assemble_results
 from reporter.analysis.checks.check import Evidence
 from reporter.analysis.checks.registry import with_checks
 from reporter.analysis.evaluation import evaluate
+from reporter.analysis.holding_up.recording import make_promise, make_record, ties_of_the_table
 from reporter.analysis.results.root import Previous
+from reporter.analysis.sections.amounts.ranges import UnseenRanges
 from reporter.analysis.sections.amounts.shared_rows import stored_errors
 from reporter.analysis.sections.drivers import find_drivers, weighty_inputs
+from reporter.archive.entries import identity_of
 from reporter.features.encoder import Encoder, to_suspects
 from reporter.features.history.history import History
 from reporter.features.matrix import Rows
@@ -26,9 +29,10 @@ from reporter.report import Report
 from reporter.request import Request
 from reporter.screen.screening import Screening, screen
 from reporter.split.partition import Split, split_rows
-from reporter.study.file import with_bare_path
+from reporter.study.file import with_bare_paths
 from reporter.study.resolve import Resolved, read_options, resolve
-from reporter.table.read import read_table
+from reporter.table.several import read_tables
+from reporter.table.types import Table
 from reporter.tasks.choose import task_for
 from reporter.tasks.scoring import choose_scoring
 from reporter.workers import Workers
@@ -38,6 +42,8 @@ from reporter.workers import Workers
 class Decisions:
     """All that is settled before any model is fitted."""
 
+    table: Table
+    """As it was read."""
     resolved: Resolved
     split: Split
     screening: Screening
@@ -45,11 +51,11 @@ class Decisions:
 
 def decide(request: Request) -> Decisions:
     """The first four stages, which are all that `init` runs."""
-    table = read_table(request.table, read_options(request.study))
-    resolved = resolve(with_bare_path(request.study), table)
+    table = read_tables(request.tables, request.test, read_options(request.study))
+    resolved = resolve(with_bare_paths(request.study), table)
     resolved, split = split_rows(resolved)
     resolved, screening = screen(resolved, split, to_suspects)
-    return Decisions(resolved=resolved, split=split, screening=screening)
+    return Decisions(table=table, resolved=resolved, split=split, screening=screening)
 
 
 def run_pipeline(
@@ -96,6 +102,7 @@ def run_pipeline(
     # analysis
     workers.progress("Analysing the chosen model")
     evaluation = evaluate(selection, rows, split)
+    ranges = UnseenRanges(calibration, evaluation.unseen, rows, split)
     drivers = find_drivers(selection, resolved, split, workers.threads)
     model = ReportModel(
         study=study,
@@ -111,6 +118,7 @@ def run_pipeline(
     fit_model = cache(partial(model.fit_typed, frame, rows.y))
     forecast = forecast_next(history, frame, study, model.recipe, fit_model) if history else None
     results = assemble_results(
+        table=decisions.table,
         resolved=resolved,
         split=split,
         rows=rows,
@@ -119,6 +127,7 @@ def run_pipeline(
         calibration=calibration,
         strangers=strangers,
         evaluation=evaluation,
+        ranges=ranges,
         drivers=drivers,
         forecast=forecast,
         previous=previous,
@@ -136,11 +145,17 @@ def run_pipeline(
         threads=workers.threads,
     )
     results = with_checks(evidence)
+    identity = identity_of(results.data.version, results.reproduction.study, results.reproduction.release)
+    ties = ties_of_the_table(frame, split)
+    promise = make_promise(results, evaluation, rows, ranges, calibration.ranges.widening, ties)
 
     # render: the findings' words now; the pages when the report is asked for them
     return Report(
         results=with_messages(results),
         test_errors=stored_errors(evaluation.test, split),
         fit_model=fit_model,
+        make_record=partial(
+            make_record, results=results, identity=identity, promise=promise, frame=frame, y=rows.y, ties=ties
+        ),
         coming=forecast.coming if forecast else None,
     )

@@ -14,6 +14,8 @@ from reporter.analysis.results.root import Results
 from reporter.archive.entries import TEST_ERRORS
 from reporter.predict.forecast import Coming
 from reporter.predict.model import ReportModel
+from reporter.predict.record.record import Record
+from reporter.predict.saving.file import model_file
 from reporter.render.pages import report_html, verdict_text
 from reporter.render.pdf import report_pdf
 from reporter.study.file import study_text
@@ -27,12 +29,14 @@ class Report:
         results: Results,
         test_errors: dict[str, float],
         fit_model: Callable[[], ReportModel],
+        make_record: Callable[[ReportModel], Record],
         coming: Coming | None = None,
     ) -> None:
         self.results = results
         self.study = results.reproduction.study
         self._test_errors = test_errors
         self._fit_model = fit_model
+        self._make_record = make_record
         self.coming = coming
 
         self.format = results.format
@@ -64,6 +68,11 @@ class Report:
         """The chosen model, refitted on all rows when first asked for."""
         return self._fit_model()
 
+    @cached_property
+    def record(self) -> Record:
+        """What is saved with the model, so that `score` can hold it to account."""
+        return self._make_record(self.model)
+
     @property
     def forecast(self) -> pd.DataFrame | None:
         """A series' next horizon, where that needs no other input: the time, the entity, and the predictions."""
@@ -82,7 +91,7 @@ class Report:
         return self.results.model_dump_json(indent=1)
 
     def files(self) -> dict[str, bytes]:
-        """What an archive entry holds, but for the PDF."""
+        """What an archive entry holds, but for the PDF and the model's files."""
         texts = {
             "report.html": self.html,
             "results.json": self.json,
@@ -103,11 +112,14 @@ class Report:
     def write_json(self, path: str | PathLike[str]) -> Path:
         return _write(path, self.json.encode())
 
+    def write_model(self, path: str | PathLike[str]) -> Path:
+        """As data, for `reporter.load`."""
+        return _write(path, model_file(self.model, self.record))
+
     def __getstate__(self) -> dict[str, object]:
         """A pickle holds the fitted model, and not the table that it would otherwise need to fit it."""
-        state = vars(self) | {"model": self.model}
-        state.pop("_fit_model", None)
-        return state
+        state = vars(self) | {"model": self.model, "record": self.record}
+        return {name: value for name, value in state.items() if name not in ("_fit_model", "_make_record")}
 
     def __repr__(self) -> str:
         return self.verdict

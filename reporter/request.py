@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reporter.errors import InputError, existing_file, quoted
-from reporter.study.file import load_study, parse_study, with_path
+from reporter.study.file import load_study, parse_study, with_paths
 from reporter.study.schema import Study
 
 if TYPE_CHECKING:
@@ -23,7 +23,9 @@ class Request:
     """Everything that the user asks of one analysis."""
 
     study: Study
-    table: Source
+    tables: Sequence[Source]
+    """Several are read as one."""
+    test: Source | None = None
     label: str | None = None
     """A name for this version."""
     own_metric: OwnMetric | None = None
@@ -37,23 +39,37 @@ def is_study(path: Path) -> bool:
 def make_request(
     *,
     stated: Path | Mapping[str, Any] | None = None,
-    table: Source | None = None,
+    tables: Sequence[Source] = (),
+    test: Source | None = None,
     target: str | None = None,
     metric: str | None = None,
     label: str | None = None,
 ) -> Request:
     """`stated` is a study file or its keys. A study file may also stand in place of the table, which it then names."""
-    if stated is None and isinstance(table, Path) and is_study(table):
-        stated, table = table, None
-    if isinstance(table, Path):
-        existing_file(table)
+    if stated is None and len(tables) == 1 and isinstance(tables[0], Path) and is_study(tables[0]):
+        stated, tables = tables[0], ()
+    for path in files_among([*tables, test]):
+        if is_study(existing_file(path)):
+            raise InputError(
+                f"{path.name} is a study, where a table belongs. Name one study, and its tables with --data."
+            )
     study = _study_from_file(stated, target) if isinstance(stated, Path) else _study_from_keys(stated or {}, target)
     if metric:
         study = study.replacing(models=study.models.replacing(metric=metric))
-    if table is None:
-        table = _table_named_by(study, relative_to=stated.parent if isinstance(stated, Path) else Path())
-    path = str(table) if isinstance(table, Path) else None
-    return Request(study=with_path(study, path), table=table, label=label)
+
+    folder = stated.parent if isinstance(stated, Path) else Path()
+    if not tables and not study.table.paths:
+        raise InputError('The study names no table. Add path = "..." under [table], or pass --data FILE.')
+    tables = tables or [_named_file(folder, path, "path", "--data") for path in study.table.paths]
+    if test is None and study.table.test:
+        test = _named_file(folder, study.table.test, "test", "--test")
+    paths = [str(path) for path in files_among(tables)]
+    study = with_paths(study, paths, test=str(test) if isinstance(test, Path) else None)
+    return Request(study=study, tables=tables, test=test, label=label)
+
+
+def files_among(sources: Sequence[Source | None]) -> list[Path]:
+    return [source for source in sources if isinstance(source, Path)]
 
 
 def _study_from_file(path: Path, target: str | None) -> Study:
@@ -73,10 +89,8 @@ def _study_from_keys(keys: Mapping[str, Any], target: str | None) -> Study:
     return parse_study(dict(keys))
 
 
-def _table_named_by(study: Study, relative_to: Path) -> Path:
-    if not study.table.path:
-        raise InputError('The study names no table. Add path = "..." under [table], or pass --data FILE.')
-    table = relative_to / Path(study.table.path).expanduser()
-    if not table.exists():
-        raise InputError(f"No such file: {table}, which the study names. Correct its `path`, or pass --data FILE.")
-    return table
+def _named_file(folder: Path, name: str, key: str, option: str) -> Path:
+    path = folder / Path(name).expanduser()
+    if not path.exists():
+        raise InputError(f"No such file: {path}, which the study names. Correct its `{key}`, or pass {option} FILE.")
+    return path

@@ -40,7 +40,7 @@ def orchard(rows=400, seed=0, noise=5.0):
 
 def decisions(source, target="harvest", about_target=None, **settings):
     study = parse_study(settings | {"target": {"name": target, **(about_target or {})}})
-    return decide(Request(study=study, table=source))
+    return decide(Request(study=study, tables=[source]))
 
 
 def analysed(source, target="harvest", about_target=None, metric=None, **settings):

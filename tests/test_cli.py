@@ -108,7 +108,7 @@ def test_without_pango_the_html_is_written_and_no_stale_pdf_stays(tmp_path):
     done = run_cli("build", cwd=tmp_path, before=NO_PANGO)
     assert (done.returncode, "banner" in done.stdout) == (1, False)
     assert "Pango library is missing. Install it with: " in done.stderr
-    assert {path.name for path in folder.glob("[!.]*")} == {"report.html", "results.json"}
+    assert {path.name for path in folder.glob("[!.]*")} == {"report.html", "results.json", "model.zip"}
 
 
 def test_the_bare_command_builds_the_ames_example(tmp_path):

@@ -13,6 +13,7 @@ import pytest
 import reporter
 from reporter.analysis.results.root import Previous
 from reporter.analysis.sections.changes import describe_changes
+from reporter.table.read import read_table
 from tests.support import analysed, decisions, orchard
 
 N = 400
@@ -139,9 +140,8 @@ def test_an_earlier_version_gives_away_no_level():
     frame = with_rare_levels()
     earlier = analysed(frame, report={"name_rare_levels": True})
     for later in (frame, frame.replace("Quilel", "clay")):
-        changes = describe_changes(
-            analysed(later).results, Previous(entry="", results=earlier.results, test_errors={}), None
-        )
+        previous = Previous(entry="", results=earlier.results, test_errors={}, model_file=None)
+        changes = describe_changes(analysed(later).results, previous, read_table(later), None)
         assert not re.search("Quilel|executive", json.dumps(changes.model_dump()))
 
 

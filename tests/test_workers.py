@@ -23,7 +23,7 @@ def cluster():
 
 def numbers(scheduler, progress=lambda message: None):
     with start_workers(1, scheduler, progress) as workers:
-        report = run_pipeline(Request(study=STUDY, table=orchard(300)), workers)
+        report = run_pipeline(Request(study=STUDY, tables=[orchard(300)]), workers)
     return report.results.model_dump(exclude={"reproduction"})
 
 

@@ -33,10 +33,12 @@ from reporter.predict.strangers import Strangers
 from reporter.screen.screening import Screening
 from reporter.split.partition import Split
 from reporter.study.resolve import Resolved
+from reporter.table.types import Table
 
 
 def assemble_results(
     *,
+    table: Table,
     resolved: Resolved,
     split: Split,
     rows: Rows,
@@ -45,13 +47,14 @@ def assemble_results(
     calibration: Calibration,
     strangers: Strangers | None,
     evaluation: Evaluation,
+    ranges: UnseenRanges,
     drivers: Drivers,
     forecast: Forecast | None,
     previous: Previous | None,
     label: str | None,
     threads: int,
 ) -> Results:
-    """All but the checks, which read the rest."""
+    """All but the checks, which read the rest. `table` is as it was read."""
     study, validation = resolved.study, selection.validation
     scoring = validation.scoring
     test_rows = rows.take(split.test)
@@ -60,7 +63,6 @@ def assemble_results(
     lister = RowLister(resolved, main_inputs(drivers, study))
     signed = describe_signed_errors(evaluation, scoring)
     models = describe_models(selection, evaluation, rank)
-    ranges = UnseenRanges(calibration, evaluation.unseen, rows, split)
     contest = Contest(selection, evaluation, rows, split)
     headline = describe_headline(
         selection=selection,
@@ -92,11 +94,9 @@ def assemble_results(
         ),
         series=describe_series(resolved, contest, ranges, forecast) if forecast else None,
         changes=None,
-        reproduction=describe_reproduction(
-            resolved.disclosure.shared_study(), scoring.primary, selection.entrants, label
-        ),
+        reproduction=describe_reproduction(resolved.disclosure.shared_study(), selection, label),
     )
     if previous is None:
         return results
     shared = compare_shared_rows(evaluation.test, split, previous.test_errors)
-    return results.model_copy(update={"changes": describe_changes(results, previous, shared)})
+    return results.model_copy(update={"changes": describe_changes(results, previous, table, shared)})

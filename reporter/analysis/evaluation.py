@@ -122,6 +122,8 @@ def _test_rows_stand_alone(selection: Selection, split: Split, cv: Scored, test:
     scoring, method = selection.validation.scoring, split.plan.settings.method
     if len(test) < 2 or scoring.scores(test.y, test.predictions)[scoring.primary.name] is None:
         return False
+    if split.test_is_given:  # someone chose those rows, and wants to know about them
+        return True
     if method == "random":  # which is there to repeat a notebook's figures
         return True
     if split.plan.series:  # which are forecast as the next ones will be

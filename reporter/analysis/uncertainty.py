@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from reporter.analysis.results.models import Difference
-from reporter.margins import CONFIDENCE, fold_margin, mean_margin
+from reporter.margins import TAILS, fold_margin, mean_margin
 from reporter.tasks.metric import Metric
 
 # Resamples: fewer for many rows, where the interval is narrow anyway.
@@ -20,7 +20,6 @@ FEWEST_CLUSTERS_TO_RESAMPLE = 8
 UNSEEN_WORST_ROWS = 2
 # The resamples that lack one wild row have a tiny spread, and would put the upper end far beyond this many errors.
 FURTHEST_ERRORS = 6
-_TAILS = [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]
 
 
 def paired_difference(first: np.ndarray, second: np.ndarray, metric: Metric) -> Difference:
@@ -50,7 +49,7 @@ def bootstrap(
     statistics: Callable[[np.ndarray], Sequence[float]], clusters: np.ndarray, seed: int
 ) -> list[tuple[float, float]]:
     """The percentile interval of each statistic."""
-    lows, highs = np.quantile(resampled(statistics, clusters, seed), _TAILS, axis=0)
+    lows, highs = np.quantile(resampled(statistics, clusters, seed), TAILS, axis=0)
     return list(zip(lows.tolist(), highs.tolist(), strict=True))
 
 
@@ -99,7 +98,7 @@ def _studentised_interval(losses: np.ndarray, clusters: np.ndarray, seed: int) -
         t = (centres - centre) / errors
     if not np.isfinite(t).any():  # every loss is the same
         return float(losses.mean()), float(losses.mean())
-    high, low = np.exp(centre - error * np.quantile(t[np.isfinite(t)], _TAILS))
+    high, low = np.exp(centre - error * np.quantile(t[np.isfinite(t)], TAILS))
     return float(low), float(min(high, losses.mean() * (1 + FURTHEST_ERRORS * error)))
 
 

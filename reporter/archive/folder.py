@@ -5,25 +5,29 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from reporter.archive.entries import MANIFEST, checksum_line
+from reporter.archive.entries import MANIFEST, MODEL_FILE, checksum_line
+from reporter.archive.predictions import PREDICTIONS, has_a_copy
 from reporter.errors import InputError
+from reporter.predict.saving.file import ModelFile
 
-LATEST = ("report.html", "report.pdf", "results.json", "predictions.csv")
+LATEST_PREDICTIONS = "predictions.csv"
+LATEST = ("report.html", "report.pdf", "results.json", MODEL_FILE, LATEST_PREDICTIONS)
 INDEX = "archive/index.html"
+SCORES = "scores"
 # The checksums of the files that were written here.
 LEDGER = ".written"
 
 
 def check_folder(folder: Path, inputs: Iterable[Path] = ()) -> None:
     """Refuses a folder in which a build would fail or destroy something. It creates nothing."""
-    _check_writable(folder)
+    check_writable(folder)
     outputs = [folder / name for name in LATEST if (folder / name).exists()]
     for path in inputs:
         if any(path.samefile(output) for output in outputs):
             raise InputError(
                 f"{path} is read by this build, which would replace it. Copy it elsewhere, and use the copy."
             )
-    if foreign := _foreign_files(folder):
+    if foreign := foreign_files(folder):
         listed = ", ".join(foreign)
         raise InputError(
             f"{folder} holds files that reporter did not write, or that were changed since: {listed}. "
@@ -33,7 +37,9 @@ def check_folder(folder: Path, inputs: Iterable[Path] = ()) -> None:
 
 def ledger(folder: Path, new_files: Mapping[str, bytes]) -> bytes:
     """With the files that are there now, since a build can die before it has replaced them."""
-    lines = [*_present_lines(folder).values(), *(checksum_line(name, content) for name, content in new_files.items())]
+    foreign = foreign_files(folder)
+    own_lines = [line for name, line in _present_lines(folder).items() if name not in foreign]
+    lines = [*own_lines, *(checksum_line(name, content) for name, content in new_files.items())]
     return b"".join(line + b"\n" for line in dict.fromkeys(lines))
 
 
@@ -41,23 +47,44 @@ def unwritable(folder: Path, cause: str) -> InputError:
     return InputError(f"The output folder {folder} cannot be written: {cause}. Choose another with --out.")
 
 
-def _check_writable(folder: Path) -> None:
-    archive = folder / "archive"
-    nearest = next(path for path in (archive, *archive.absolute().parents) if os.path.lexists(path))
-    if not nearest.is_dir():
-        raise unwritable(folder, f"{nearest} is not a folder")
-    if not os.access(nearest, os.W_OK | os.X_OK):
-        raise unwritable(folder, f"there is no permission to write in {nearest}")
+def check_writable(folder: Path) -> None:
+    for name in ("archive", PREDICTIONS, SCORES):
+        if obstacle := _obstacle_to_writing(folder / name):
+            raise unwritable(folder, obstacle)
     if blocked := [name for name in (*LATEST, INDEX) if (folder / name).is_dir()]:
         raise unwritable(folder, f"{blocked[0]} is a folder")
 
 
-def _foreign_files(folder: Path) -> list[str]:
+def can_write_to(folder: Path) -> bool:
+    """Or create it."""
+    return _obstacle_to_writing(folder) is None
+
+
+def foreign_files(folder: Path) -> list[str]:
     present = _present_lines(folder)
+    if LATEST_PREDICTIONS in present and has_a_copy(folder, folder / LATEST_PREDICTIONS):
+        del present[LATEST_PREDICTIONS]
     if (folder / LEDGER).exists():
         written = (folder / LEDGER).read_bytes().splitlines()
         return [name for name, line in present.items() if line not in written]
-    return [] if _was_built_without_ledger(folder) else list(present)
+    if not _was_built_without_ledger(folder):
+        return list(present)
+    return [MODEL_FILE] if MODEL_FILE in present and not _is_a_saved_model(folder / MODEL_FILE) else []
+
+
+def _obstacle_to_writing(folder: Path) -> str | None:
+    nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
+    if not nearest.is_dir():
+        return f"{nearest} is not a folder"
+    return None if os.access(nearest, os.W_OK | os.X_OK) else f"there is no permission to write in {nearest}"
+
+
+def _is_a_saved_model(path: Path) -> bool:
+    try:
+        ModelFile(path)
+    except InputError:
+        return False
+    return True
 
 
 def _present_lines(folder: Path) -> dict[str, bytes]:

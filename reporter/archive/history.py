@@ -2,21 +2,43 @@
 
 from pathlib import Path
 
-from reporter.archive.entries import ArchiveEntry, read_entries, safe_name
-from reporter.errors import InputError, quoted, suggest
+from reporter.archive.entries import ArchiveEntry, missing_numbers, read_entries
+from reporter.archive.finding import find_study, study_folders
+from reporter.archive.labels import labels_of
 from reporter.render import formats
 
 HEADINGS = ("Date", "Label", "Rows", "Model", "Average error", "Entry", "Checksums")
+
+
+def history(out: Path, name: str | None) -> tuple[str, bool]:
+    """The listing of each study under `out`, and whether all is whole."""
+    studies = study_folders(out)
+    if name and studies:
+        studies = {name: find_study(out, name)}
+    blocks, whole = [], True
+    for study, folder in studies.items():
+        if entries := read_entries(folder / "archive"):
+            gaps = [_gap(number, entries) for number in missing_numbers(entries)]
+            whole = whole and not gaps and not any(entry.damage for entry in entries)
+            blocks.append("\n  ".join([study, *_table(entries), *gaps]))
+    return "\n\n".join(blocks) or f"Nothing is archived in {out} yet. Each build with a PDF adds an entry.", whole
+
+
+def _table(entries: list[ArchiveEntry]) -> list[str]:
+    lines = [HEADINGS, *map(_line, entries)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return ["  ".join(map(str.ljust, line, widths)).rstrip() for line in lines]
 
 
 def _line(entry: ArchiveEntry) -> tuple[str, ...]:
     state = f"DAMAGED: {entry.damage}" if entry.damage else "ok"
     if not (one := entry.manifest):
         return (*[formats.NO_VALUE] * 5, entry.folder.name, state)
+    labels = ", ".join(map(formats.clip, labels_of(entry.folder.parent, one)))
     error = formats.difference(one.mae, one.unit)
     return (
         one.date[:10],
-        formats.clip(one.label or formats.NO_VALUE),
+        labels or formats.NO_VALUE,
         formats.count(one.rows),
         one.model,
         error,
@@ -25,21 +47,6 @@ def _line(entry: ArchiveEntry) -> tuple[str, ...]:
     )
 
 
-def history(out: Path, name: str | None) -> tuple[str, bool]:
-    """The listing of each study under `out`, and whether all is whole."""
-    archives = {
-        path.parent.name: path for path in sorted([*out.glob("archive"), *out.glob("*/archive")]) if path.is_dir()
-    }
-    if name and archives:
-        if safe_name(name) not in archives:
-            raise InputError(f"{out} has no archive named {quoted([name])}. {suggest(name, archives)}")
-        archives = {name: archives[safe_name(name)]}
-    blocks, whole = [], True
-    for study, archive in archives.items():
-        entries = read_entries(archive)
-        whole = whole and not any(entry.damage for entry in entries)
-        lines = [HEADINGS, *map(_line, entries)]
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        table = ("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
-        blocks.append("\n  ".join([study, *table]))
-    return "\n\n".join(blocks) or f"Nothing is archived in {out} yet. Each build with a PDF adds an entry.", whole
+def _gap(number: int, entries: list[ArchiveEntry]) -> str:
+    *_, before = (entry for entry in entries if entry.manifest and entry.manifest.sequence < number)
+    return f"MISSING: entry number {number}, which came after {before.folder.name}, was deleted or moved."

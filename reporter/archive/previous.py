@@ -1,39 +1,42 @@
-"""Opens the archived version that a new build is compared with."""
+"""Opens archived versions for a new build: its own, if it has one already, or else the one to compare with."""
 
 import json
 from pathlib import Path
 
 from pydantic import ValidationError
 
-from reporter import __version__
 from reporter.analysis.results.root import Previous, Results
-from reporter.archive.entries import TEST_ERRORS, ArchiveEntry, identity_of, read_entries
+from reporter.archive.entries import FILES, MODEL_FILE, TEST_ERRORS, ArchiveEntry, list_entries, verified
 from reporter.errors import SetupError
-from reporter.study.file import settings_of
-from reporter.study.schema import Study
 
 
-def read_previous(archive: Path, data_version: str, study: Study) -> Previous | None:
-    identity = identity_of(data_version, settings_of(study), __version__)
-    entry = _previous_entry(read_entries(archive), identity)
-    if entry is None:
-        return None
+def newest_whole_entry(archive: Path, identity: str | None = None) -> ArchiveEntry | None:
+    """With an `identity`, of those that have it."""
+    newest_first = reversed(list_entries(archive))
+    fitting = (entry for entry in newest_first if entry.manifest and identity in (None, entry.manifest.identity))
+    return next((entry for entry in map(verified, fitting) if not entry.damage), None)
+
+
+def stored_files(entry: ArchiveEntry) -> dict[str, bytes]:
+    return {name: path.read_bytes() for name in FILES if (path := entry.file(name))}
+
+
+def stored_results(entry: ArchiveEntry) -> Results:
     try:
-        results = Results.model_validate_json((entry.folder / "results.json").read_bytes())
+        return Results.model_validate_json((entry.folder / "results.json").read_bytes())
     except ValidationError as error:  # its checksums are right, so it is not damaged
         raise SetupError(
             f"The archive entry {entry.folder.name} holds results that this release does not know. Upgrade reporter."
         ) from error
-    test_errors = json.loads((entry.folder / TEST_ERRORS).read_bytes())
-    return Previous(entry=entry.folder.name, results=results, test_errors=test_errors)
 
 
-def _previous_entry(entries: list[ArchiveEntry], identity: str) -> ArchiveEntry | None:
-    """The newest whole entry, or, for a build that is archived already, the one before it."""
-    previous = None
-    for entry in entries:
-        if entry.manifest and not entry.damage:
-            if entry.manifest.identity == identity:
-                break
-            previous = entry
-    return previous
+def read_previous(archive: Path) -> Previous | None:
+    entry = newest_whole_entry(archive)
+    if entry is None:
+        return None
+    return Previous(
+        entry=entry.folder.name,
+        results=stored_results(entry),
+        test_errors=json.loads((entry.folder / TEST_ERRORS).read_bytes()),
+        model_file=entry.file(MODEL_FILE),
+    )

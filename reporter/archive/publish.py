@@ -1,22 +1,20 @@
-"""Writes one build: the latest files and, if it has a PDF and is new, an archive entry."""
+"""Writes one build: the latest files, a copy of its predictions and, if it has a PDF and is new, an archive entry."""
 
-import errno
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+import io
+from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import chain, count
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from reporter.analysis.results.root import Results
-from reporter.archive.disk import sync_folder, write_folder
-from reporter.archive.entries import FORMAT, ArchiveEntry, Manifest, entry_files, folder_name, identity_of, read_entries
-from reporter.archive.folder import INDEX, LATEST, LEDGER, check_folder, ledger, unwritable
-from reporter.archive.index import index_html
-from reporter.archive.swap import Swap, naming
-from reporter.errors import SetupError
-from reporter.study.file import settings_of
+from reporter.archive.disk import Arrival, free_path, write_folder
+from reporter.archive.entries import FORMAT, ArchiveEntry, Manifest, entry_files, identity_of, name_of
+from reporter.archive.folder import LATEST, LATEST_PREDICTIONS, check_folder
+from reporter.archive.index import stage_index
+from reporter.archive.labels import LABELS, label_bytes, label_file
+from reporter.archive.listing import Listing
+from reporter.archive.predictions import Kept, has_a_copy, predictions_name, stage_copy
+from reporter.archive.swap import Swap
+from reporter.archive.writing import writing_to
 from reporter.workers import Progress, silent
 
 
@@ -25,7 +23,52 @@ class Published:
     files: list[Path]
     entry: Path | None
     is_new: bool
+    added_label: str | None
     damaged: list[ArchiveEntry]
+
+
+def publish(
+    folder: Path,
+    files: Mapping[str, bytes],
+    progress: Progress = silent,
+    *,
+    label: str | None = None,
+    predicted: str = "forecast",
+) -> Published:
+    """`label` is recorded if the version is archived already. `predicted` names what predictions.csv was made from."""
+    results = Results.model_validate_json(files["results.json"])
+    latest = {name: files[name] for name in LATEST if name in files}
+    with writing_to(folder, progress) as swap:
+        check_folder(folder)  # again, since the models took their time
+        listing = Listing(folder)
+        manifest = _make_manifest(results, listing.entries)
+
+        # Everything that needs space is written before anything visible changes.
+        write_folder(swap.new, latest)
+        kept = _stage_predictions(swap, latest, predictions_name(name_of(manifest), predicted))
+        entry = _whole_entry_like(manifest, listing.entries)
+        new_entry, new_label = [], []
+        if entry is None and "report.pdf" in files:
+            entry = listing.add_entry(free_path(folder / "archive" / name_of(manifest)), manifest, results)
+            write_folder(swap.stage / "entry", entry_files(files, manifest))
+            new_entry = [Arrival(swap.stage / "entry", entry.folder)]
+        elif entry and label and label not in listing.labels[entry.folder.name]:
+            listing.labels[entry.folder.name].append(label)
+            new_label = [_stage_label(swap, manifest, label)]
+        ledger, *index = stage_index(swap, listing, latest)
+
+        ledger.arrive()
+        swap.prepare()
+        for arrival in [*(one.arrival for one in kept if one.arrival), *new_entry, *new_label, *index]:
+            arrival.arrive()
+        swap.commit()
+    return Published(
+        files=[*(folder / name for name in latest), *(one.path for one in kept)],
+        entry=entry.folder if entry else None,
+        is_new=bool(new_entry),
+        added_label=label if new_label else None,
+        damaged=[one for one in listing.entries if one.damage],
+    )
 
 
 def _make_manifest(results: Results, entries: list[ArchiveEntry]) -> Manifest:
@@ -35,7 +78,7 @@ def _make_manifest(results: Results, entries: list[ArchiveEntry]) -> Manifest:
     return Manifest(
         format=FORMAT,
         sequence=max(last, len(entries)) + 1,
-        identity=identity_of(results.data.version, settings_of(reproduction.study), reproduction.release),
+        identity=identity_of(results.data.version, reproduction.study, reproduction.release),
         version=results.data.version,
         date=reproduction.date,
         label=reproduction.label,
@@ -48,90 +91,24 @@ def _make_manifest(results: Results, entries: list[ArchiveEntry]) -> Manifest:
     )
 
 
-def _whole_entry_like(manifest: Manifest, entries: list[ArchiveEntry]) -> Path | None:
-    for entry in entries:
-        if entry.manifest and not entry.damage and entry.manifest.identity == manifest.identity:
-            return entry.folder
-    return None
+def _whole_entry_like(manifest: Manifest, entries: list[ArchiveEntry]) -> ArchiveEntry | None:
+    whole = (entry for entry in entries if not entry.damage)
+    return next((entry for entry in whole if entry.manifest and entry.manifest.identity == manifest.identity), None)
 
 
-def _free_folder(archive: Path, name: str) -> Path:
-    names = chain([name], (f"{name}-{number}" for number in count(2)))
-    return next(archive / one for one in names if not (archive / one).exists())
+def _stage_predictions(swap: Swap, latest: Mapping[str, bytes], name: str) -> list[Kept]:
+    """The new ones; and those that they replace, if an earlier release kept no copy or someone deleted it."""
+    kept = []
+    earlier = swap.folder / LATEST_PREDICTIONS
+    if earlier.is_file() and not has_a_copy(swap.folder, earlier):
+        with earlier.open("rb") as content:
+            kept.append(stage_copy(swap.folder, swap.stage, predictions_name("earlier-build", earlier.stem), content))
+    if LATEST_PREDICTIONS in latest:
+        kept.append(stage_copy(swap.folder, swap.stage, name, io.BytesIO(latest[LATEST_PREDICTIONS])))
+    return kept
 
 
-def _publish(swap: Swap, files: Mapping[str, bytes]) -> Published:
-    folder, stage = swap.folder, swap.stage
-    archive = folder / "archive"
-    latest = {name: files[name] for name in LATEST if name in files}
-    entries = read_entries(archive)
-    entry = None
-    is_new = False
-    index: dict[str, bytes] = {}
-
-    # Everything that needs space is written before anything visible changes.
-    write_folder(swap.new, latest)
-    if "report.pdf" in files:
-        manifest = _make_manifest(Results.model_validate_json(files["results.json"]), entries)
-        entry = _whole_entry_like(manifest, entries)
-        if entry is None:
-            entry = _free_folder(archive, folder_name(manifest))
-            is_new = True
-            write_folder(stage / "entry", entry_files(files, manifest))
-            entries.append(ArchiveEntry(entry, manifest, damage=None))
-        index[INDEX] = index_html(folder.name, entries).encode()
-        write_folder(stage / "archive", {"index.html": index[INDEX]})
-    write_folder(stage / "ledger", {LEDGER: ledger(folder, latest | index)})
-    (stage / "ledger" / LEDGER).replace(folder / LEDGER)
-    swap.prepare()
-
-    if entry:
-        archive.mkdir(exist_ok=True)
-        if is_new:
-            (stage / "entry").rename(entry)
-        with naming(folder / INDEX):
-            (stage / INDEX).replace(folder / INDEX)
-        sync_folder(archive)
-    swap.commit()
-    damaged = [one for one in entries if one.damage]
-    return Published(files=[folder / name for name in latest], entry=entry, is_new=is_new, damaged=damaged)
-
-
-@contextmanager
-def _locked(folder: Path, progress: Progress) -> Iterator[None]:
-    lock = FileLock(folder / ".lock")
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        progress(f"Waiting for another build to finish writing to {folder}")
-        lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-def _failure(error: OSError, folder: Path) -> SetupError:
-    is_about_a_known_file = error.filename in [str(folder / name) for name in (*LATEST, INDEX)]
-    place = error.filename if is_about_a_known_file else folder
-    may_be_open = is_about_a_known_file and error.errno != errno.ENOSPC
-    advice = " If another program has it open, close it and build again." if may_be_open else ""
-    return SetupError(f"Writing to {place} failed: {error.strerror or error}.{advice} No earlier version was harmed.")
-
-
-def publish(folder: Path, files: Mapping[str, bytes], progress: Progress = silent) -> Published:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise unwritable(folder, error.strerror or str(error)) from error
-    swap = Swap(folder, LATEST)
-    try:
-        with _locked(folder, progress):
-            swap.settle()
-            check_folder(folder)  # again, since the models took their time
-            try:
-                return _publish(swap, files)
-            finally:
-                swap.settle()
-    except OSError as error:
-        raise _failure(error, folder) from error
+def _stage_label(swap: Swap, manifest: Manifest, label: str) -> Arrival:
+    name = label_file(manifest, label)
+    write_folder(swap.stage / LABELS, {name: label_bytes(label)})
+    return Arrival(swap.stage / LABELS / name, swap.folder / "archive" / LABELS / name)

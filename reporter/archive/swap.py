@@ -9,11 +9,10 @@ never mixed, and `settle` completes it.
 
 import shutil
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
-from reporter.archive.disk import sync_folder
+from reporter.archive.disk import naming, sync_folder
 
 
 class Swap:
@@ -93,13 +92,3 @@ class Swap:
         waiting = (self.new if self._left.exists() else self._leaving) / name
         if waiting.exists() and not visible.exists():
             waiting.replace(visible)
-
-
-@contextmanager
-def naming(path: Path) -> Iterator[None]:
-    """Lets an error name the file that the user knows, and not its stand-in on the stage."""
-    try:
-        yield
-    except OSError as error:
-        error.filename = str(path)
-        raise

@@ -109,7 +109,7 @@ def _levels_present(column: pd.Series, width: int) -> list[str]:
 
 
 @dataclass(frozen=True)
-class _CalendarPart:
+class CalendarPart:
     attribute: str
     """Of a pandas DatetimeIndex."""
     label: str
@@ -124,13 +124,13 @@ class _CalendarPart:
         return Feature(name=name, column=column, kind="number", extra=True)
 
 
-_WEEKDAY = _CalendarPart("day_of_week", "weekday", DAYS_FOR_WEEKDAYS, WEEKDAYS)
-_CALENDAR = (
-    _CalendarPart("month", "month", DAYS_FOR_SEASONS, (UNKNOWN, *MONTH_NAMES)),  # months count from 1
+_WEEKDAY = CalendarPart("day_of_week", "weekday", DAYS_FOR_WEEKDAYS, WEEKDAYS)
+CALENDAR = (
+    CalendarPart("month", "month", DAYS_FOR_SEASONS, (UNKNOWN, *MONTH_NAMES)),  # months count from 1
     _WEEKDAY,
-    _CalendarPart("hour", "hour", 0, HOURS),
-    _CalendarPart("day_of_year", "day of year", DAYS_FOR_SEASONS),
-    _CalendarPart("day", "day of month", DAYS_FOR_SEASONS),
+    CalendarPart("hour", "hour", 0, HOURS),
+    CalendarPart("day_of_year", "day of year", DAYS_FOR_SEASONS),
+    CalendarPart("day", "day of month", DAYS_FOR_SEASONS),
 )
 
 
@@ -151,10 +151,10 @@ class DateColumn:
             yield np.nan_to_num(values, nan=UNSEEN) if part.levels else values
 
 
-def _covered_parts(dates: pd.DatetimeIndex) -> list[_CalendarPart]:
+def _covered_parts(dates: pd.DatetimeIndex) -> list[CalendarPart]:
     if dates.empty:
         return []
     days = (dates.max() - dates.min()).days
-    parts = [part for part in _CALENDAR if days >= part.fewest_days and getattr(dates, part.attribute).nunique() > 1]
+    parts = [part for part in CALENDAR if days >= part.fewest_days and getattr(dates, part.attribute).nunique() > 1]
     are_monthly = dates.day.nunique() <= MONTHLY_DAYS
     return [part for part in parts if not (are_monthly and part == _WEEKDAY)]

@@ -26,24 +26,24 @@ class Encoder:
     """Learns the levels and words of some rows, and then encodes any rows."""
 
     def __init__(self, frame: pd.DataFrame, study: Study, spellings: Mapping[str, Spelling]) -> None:
-        self._columns: list[ColumnEncoder] = []
+        self.columns: list[ColumnEncoder] = []
         for name in study.with_role(*FEATURE_ROLES):
-            self._columns += _encoders_for(name, study.columns[name], frame[name], spellings[name])
+            self.columns += _encoders_for(name, study.columns[name], frame[name], spellings[name])
         if study.benchmark:
-            self._columns.append(BenchmarkColumn(study.benchmark))
-        features = [feature for column in self._columns for feature in column.features]
+            self.columns.append(BenchmarkColumn(study.benchmark))
+        features = [feature for column in self.columns for feature in column.features]
         self.features = tuple(_marked_if_dating(feature, study.split.time) for feature in features)
 
     def encode(self, frame: pd.DataFrame) -> np.ndarray:
         matrix = np.empty((len(frame), len(self.features)), order="F")
-        features = (values for column in self._columns for values in column.encode(frame))
+        features = (values for column in self.columns for values in column.encode(frame))
         for place, values in enumerate(features):
             matrix[:, place] = values
         return matrix
 
     def unseen_rows(self, frame: pd.DataFrame) -> dict[str, np.ndarray]:
         """Per column of levels, a mask of the rows with a level that was not learned."""
-        return {column.name: column.unseen_rows(frame) for column in self._columns if isinstance(column, LevelColumn)}
+        return {column.name: column.unseen_rows(frame) for column in self.columns if isinstance(column, LevelColumn)}
 
 
 def _marked_if_dating(feature: Feature, time: str | None) -> Feature:

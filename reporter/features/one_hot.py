@@ -28,11 +28,12 @@ class OneHot:
         for feature, count in zip(features, counts, strict=True):
             starts.append(len(lookup))
             lookup += [NO_COLUMN, *self._add_columns(feature, count, most_columns)]
+        self.width = len(self.outputs)
         self.column_of_slot = np.array(lookup, dtype=int)
         self.starts = np.array(starts, dtype=int)
 
     def transform(self, X: np.ndarray) -> np.ndarray:
-        matrix = np.zeros((len(X), len(self.outputs) + 1))
+        matrix = np.zeros((len(X), self.width + 1))
         np.put_along_axis(matrix, self.column_of_slot[slots(X) + self.starts], 1.0, axis=1)
         return matrix[:, :NO_COLUMN]
 

@@ -26,7 +26,7 @@ class Surroundings:
         """`coordinates` has a column of latitudes and one of longitudes."""
         located = located_rows(coordinates)
         self.landmarks = located[every_nth(len(located), MOST_LANDMARKS)]
-        self.signal = signal
+        self.signal = signal[self.landmarks]
         self.centre = np.median(coordinates[self.landmarks], axis=0)
         self.tree = KDTree(self._flattened(coordinates[self.landmarks]))
 
@@ -48,12 +48,11 @@ class Surroundings:
         return (coordinates - self.centre) * [1, np.cos(np.radians(self.centre[0]))]
 
     def _nearest(self, points: np.ndarray, rows: np.ndarray, are_training_rows: bool) -> tuple[np.ndarray, np.ndarray]:
-        """For each of the rows, the distances and positions of the nearest training rows."""
+        """For each of the rows, the distances and places of the nearest landmarks."""
         count = NEIGHBOUR_COUNTS[-1]
-        distances, landmarks = self.tree.query(points[rows], k=count + 1 if are_training_rows else count)
-        neighbours = self.landmarks[landmarks]
+        distances, neighbours = self.tree.query(points[rows], k=count + 1 if are_training_rows else count)
         if not are_training_rows:
             return distances, neighbours
         # A training row is not its own neighbour: it is sorted to the end, and the end is cut off.
-        others = np.argsort(neighbours == rows[:, None], axis=1, kind="stable")[:, :count]
+        others = np.argsort(self.landmarks[neighbours] == rows[:, None], axis=1, kind="stable")[:, :count]
         return np.take_along_axis(distances, others, axis=1), np.take_along_axis(neighbours, others, axis=1)

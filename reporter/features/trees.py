@@ -91,7 +91,7 @@ class OneHotInputs:
         self.levels = places_of_levels(rows.features)
         self.origin = _origin(rows.X[:, self.amounts])
         self.one_hot = OneHot(rows.X[:, self.levels], [rows.features[place] for place in self.levels])
-        self.width = len(self.amounts) + len(self.one_hot.outputs)
+        self.width = len(self.amounts) + self.one_hot.width
 
     def transform(self, X: np.ndarray) -> np.ndarray:
         amounts = X[:, self.amounts] - self.origin

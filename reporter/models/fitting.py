@@ -44,7 +44,8 @@ class Fit:
         cases = rows if learner.ignores_the_past else rows.to_learn_from()
         footing = self._footing(cases.X)
         rows = cases.only(self.places)
-        self.scales = {name: task.fit_scale(name, rows.y, footing) for name in {one.scale for one in settings}}
+        scale_names = sorted({one.scale for one in settings})
+        self.scales = {name: task.fit_scale(name, rows.y, footing) for name in scale_names}
         self.preprocessor = learner.inputs(_as_learned(rows, footing))
         # A textbook line goes on by itself.
         self.trend = None if learner.textbook else find_trend(rows)

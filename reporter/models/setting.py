@@ -90,6 +90,11 @@ class Recipe:
     def uses_inputs(self) -> bool:
         return not all(setting.learner.gives_estimates for setting in self.settings)
 
+    @property
+    def estimators(self) -> list[str]:
+        """Its models that are scikit-learn estimators, which only a pickle could store."""
+        return [setting.model for setting in self.settings if setting.learner.estimator is not None]
+
     def mix(self, predictions: Mapping[Setting, np.ndarray], limits: Limits) -> np.ndarray:
         mixed = np.sum([one.weight * one.factor * predictions[one.setting] for one in self.ingredients], axis=0)
         return limits.clip(mixed) if self.keeps_limits else mixed

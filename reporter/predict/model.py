@@ -21,7 +21,15 @@ from reporter.models.fitting import fit_recipe
 from reporter.models.setting import Recipe
 from reporter.predict.calibration import Calibration
 from reporter.predict.flags import far_outside, flag_rows, usual_span
-from reporter.predict.new_rows import NewRows, TypedRows, lacking_error, needed_columns, read_new_rows, type_rows
+from reporter.predict.new_rows import (
+    NewRows,
+    TypedRows,
+    helpful_columns,
+    lacking_error,
+    needed_columns,
+    read_new_rows,
+    type_rows,
+)
 from reporter.predict.past import Past
 from reporter.split.series import Series
 from reporter.study.resolve import without_codes
@@ -63,9 +71,13 @@ class ReportModel(RegressorMixin, BaseEstimator):
         members = " + ".join(f"{one.weight:g} × {one.setting.model}" for one in self.recipe.ingredients)
         return f"ReportModel({self.study.target.name!r} = {members})"
 
+    @property
+    def series_columns(self) -> tuple[str, ...]:
+        return self.series.columns if self.series else ()
+
     def fit(self, X: pd.DataFrame, y: ArrayLike) -> Self:
         """Rows without a target are left out, as in the report."""
-        frame = type_rows(self._read(X), self.study, self.spellings, self._series_columns()).frame
+        frame = self._with_types(self._read(X)).frame
         targets = self._encoded_targets(y)
         if len(frame) != len(targets):
             raise InputError(f"There are {len(frame):,} rows but {len(targets):,} targets.")
@@ -74,13 +86,13 @@ class ReportModel(RegressorMixin, BaseEstimator):
 
     def fit_typed(self, frame: pd.DataFrame, y: np.ndarray) -> Self:
         """Fits on rows that have been read already, and on their encoded targets."""
-        needed = {*needed_columns(self.study, self._series_columns()), *self._used_benchmark()}
+        needed = {*needed_columns(self.study, self.series_columns), *self._used_benchmark()}
         self.feature_names_in_ = np.array([name for name in self.study.columns if name in needed], dtype=object)
         self.n_features_in_ = len(self.feature_names_in_)
-        measured = [name for name in self.study.with_role("numeric", "date") if name not in self._series_columns()]
+        measured = [name for name in self.study.with_role("numeric", "date") if name not in self.series_columns]
         self.spans_ = {name: usual_span(frame[name], is_the_time=name == self.study.split.time) for name in measured}
         always_filled = [name for name in self.main_inputs if not frame[name].hasnans]
-        self.flagged_if_missing_ = [*always_filled, *self._used_benchmark(), *self._series_columns()]
+        self.flagged_if_missing_ = [*always_filled, *self._used_benchmark(), *self.series_columns]
         self.encoder_ = Encoder(frame, self.study, self.spellings)
         rows = Rows(self.encoder_.encode(frame), y, self.encoder_.features)
         self.history_ = History(self.series.spanning(frame), frame, rows) if self.series else None
@@ -95,14 +107,20 @@ class ReportModel(RegressorMixin, BaseEstimator):
         return self
 
     def predict(self, X: pd.DataFrame | str | Path) -> np.ndarray:
-        frame = self._typed(self._read(X)).frame
+        frame = self.typed(self._read(X)).frame
         _, encoded = self._encode(frame)
         return self._estimates(frame, encoded)
 
     def predict_ranges(self, X: pd.DataFrame | str | Path | NewRows) -> pd.DataFrame:
         """Each row's `prediction`, its 90% range from `lower` to `upper`, and a `flag` if the row is unfamiliar."""
-        predictions = self.predict_typed(self._typed(X if isinstance(X, NewRows) else self._read(X)))
+        predictions = self.predict_typed(self.typed(X if isinstance(X, NewRows) else self._read(X)))
         return predictions.set_axis(X.index) if isinstance(X, pd.DataFrame) else predictions
+
+    def typed(self, rows: NewRows) -> TypedRows:
+        check_is_fitted(self)
+        if lacking := [name for name in self._used_benchmark() if name not in rows.cells]:
+            raise lacking_error(lacking, spare=[])
+        return self._with_types(rows)
 
     def predict_typed(self, typed: TypedRows) -> pd.DataFrame:
         """The same, for rows that have been read already."""
@@ -115,19 +133,14 @@ class ReportModel(RegressorMixin, BaseEstimator):
         encoded = self.encoder_.encode(frame)
         return self.history_.new_rows(frame, encoded) if self.history_ else (self.encoder_.features, encoded)
 
-    def _series_columns(self) -> tuple[str, ...]:
-        return self.series.columns if self.series else ()
-
     def _read(self, X: object) -> NewRows:
         if not isinstance(X, pd.DataFrame | str | Path):
             raise InputError("Pass the rows as a DataFrame with the table's column names, or as the path of a file.")
-        return read_new_rows(Path(X) if isinstance(X, str) else X, self.study, self.spellings, self._series_columns())
+        return read_new_rows(Path(X) if isinstance(X, str) else X, self.study, self.spellings, self.series_columns)
 
-    def _typed(self, rows: NewRows) -> TypedRows:
-        check_is_fitted(self)
-        if lacking := [name for name in self._used_benchmark() if name not in rows.cells]:
-            raise lacking_error(lacking, spare=[])
-        return type_rows(rows, self.study, self.spellings, self._series_columns())
+    def _with_types(self, rows: NewRows) -> TypedRows:
+        helpful = [name for name in helpful_columns(self.study) if name in rows.cells]
+        return type_rows(rows, self.study, self.spellings, [*needed_columns(self.study, self.series_columns), *helpful])
 
     def _encoded_targets(self, y: ArrayLike) -> np.ndarray:
         target = self.study.target

@@ -1,6 +1,6 @@
 """Rows to predict: read as the training table was, or refused where that would misread them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -23,9 +23,10 @@ from reporter.table.convert import convert
 from reporter.table.frames import frame_cells
 from reporter.table.layout import unique_names
 from reporter.table.lookup import ColumnFinder
+from reporter.table.pieces import read_in_pieces
 from reporter.table.sheet_cells import half_converted_columns
 from reporter.table.sources import read_grid
-from reporter.table.types import Grid, Spelling, name_by_place, name_key
+from reporter.table.types import Grid, ReadOptions, Spelling, Table, name_by_place, name_key
 
 # Percentages that were never larger than this could be mistaken for fractions themselves.
 SMALL_PERCENTAGE = 2
@@ -52,6 +53,15 @@ class TypedRows:
     doubtful: dict[str, np.ndarray]
     """And those whose cell could be read in two ways."""
 
+    def take(self, positions: np.ndarray) -> "TypedRows":
+        unreadable = {name: rows[positions] for name, rows in self.unreadable.items()}
+        doubtful = {name: rows[positions] for name, rows in self.doubtful.items()}
+        return TypedRows(self.frame.iloc[positions], unreadable, doubtful)
+
+
+class LackingColumns(InputError):
+    pass
+
 
 def needed_columns(study: Study, series_columns: Sequence[str] = ()) -> list[str]:
     """The inputs, the columns that tell what a gap in them means, and those that place a row in its series."""
@@ -69,8 +79,34 @@ def helpful_columns(study: Study) -> list[str]:
 def read_new_rows(
     source: Path | pd.DataFrame, study: Study, spellings: Mapping[str, Spelling], series_columns: Sequence[str] = ()
 ) -> NewRows:
+    grid = _read_frame(source) if isinstance(source, pd.DataFrame) else read_grid(source, _options(study, spellings))
+    return _matched(grid, study, spellings, series_columns, is_a_file=isinstance(source, Path))
+
+
+def new_rows_in_pieces(
+    path: Path, study: Study, spellings: Mapping[str, Spelling], series_columns: Sequence[str]
+) -> Iterator[NewRows]:
+    """A large file is never held whole."""
+    for grid in read_in_pieces(path, _options(study, spellings)):
+        yield _matched(grid, study, spellings, series_columns, is_a_file=True)
+
+
+def table_as_new_rows(
+    table: Table, study: Study, spellings: Mapping[str, Spelling], series_columns: Sequence[str]
+) -> NewRows:
+    """Its cells as they were typed, since the model may read them otherwise than the table did."""
+    cells = pd.DataFrame({name: table.cells(name) for name in table.frame}, copy=False)
+    headings = {name: spelling.headings for name, spelling in table.spellings.items()}
+    grid = Grid(cells=cells, notes=(), headings=headings, delimiter=table.delimiter)
+    return _matched(grid, study, spellings, series_columns, is_a_file=False)
+
+
+def _matched(
+    grid: Grid, study: Study, spellings: Mapping[str, Spelling], series_columns: Sequence[str], is_a_file: bool
+) -> NewRows:
     """A column that the model needs must be there."""
-    grid = _read_frame(source) if isinstance(source, pd.DataFrame) else _read_file(source, study, spellings)
+    if is_a_file and _has_no_names(study):
+        grid = replace(grid, cells=_named_by_position(grid.cells, list(spellings), study.target.name))
     found = _find_columns(grid, spellings)
     needed = needed_columns(study, series_columns)
     if lacking := [name for name in needed if name not in found]:
@@ -84,10 +120,7 @@ def read_new_rows(
     return NewRows(cells, grid.delimiter)
 
 
-def type_rows(
-    rows: NewRows, study: Study, spellings: Mapping[str, Spelling], series_columns: Sequence[str] = ()
-) -> TypedRows:
-    needed = [*needed_columns(study, series_columns), *(name for name in helpful_columns(study) if name in rows.cells)]
+def type_rows(rows: NewRows, study: Study, spellings: Mapping[str, Spelling], needed: list[str]) -> TypedRows:
     cells = with_plain_numbers_typed(rows.cells[needed], spellings)
     texts = {name: Cells(cells[name]) for name in needed if cells[name].dtype.kind not in "iufM"}
     settled = _settle_doubts(texts, rows.delimiter, study, spellings)
@@ -98,7 +131,8 @@ def type_rows(
             is_settled = pd.notna(settled[name].values)
             values = values.mask(is_settled, settled[name].values)
             unreadable[name] = unreadable[name] & ~is_settled
-        typed[name] = without_codes(values, study.columns[name].missing_codes)
+        settings = study.target if name == study.target.name else study.columns[name]
+        typed[name] = without_codes(values, settings.missing_codes)
     doubtful = {name: one.is_doubtful for name, one in settled.items()}
     for name in needed:
         if spellings[name].kind == "clock" and name in texts:
@@ -106,7 +140,7 @@ def type_rows(
         elif spellings[name].unit == "%":
             fractions = _bare_fractions(name, cells[name], typed[name], spellings[name])
             doubtful[name] = doubtful.get(name, False) | fractions
-    return TypedRows(pd.DataFrame(typed, copy=False), unreadable, doubtful)
+    return TypedRows(pd.DataFrame(typed, index=cells.index, copy=False), unreadable, doubtful)
 
 
 def _bare_fractions(name: str, cells: pd.Series, typed: pd.Series, spelling: Spelling) -> np.ndarray:
@@ -129,14 +163,13 @@ def _read_frame(frame: pd.DataFrame) -> Grid:
     return Grid(cells=cells.set_axis(names, axis=1), notes=(), headings=dict(zip(names, header.headings, strict=True)))
 
 
-def _read_file(path: Path, study: Study, spellings: Mapping[str, Spelling]) -> Grid:
+def _options(study: Study, spellings: Mapping[str, Spelling]) -> ReadOptions:
     # Only plain numbers that the model needs are left to the parser. All else must arrive as it was typed.
     plain = {name for name in needed_columns(study) if not can_be_misread(spellings[name])}
     as_text = {alias for name, one in spellings.items() if name not in plain for alias in (name, *one.headings)}
-    has_no_names = study.table.header is False or bool(study.table.names)
-    if has_no_names:
+    if _has_no_names(study):
         as_text |= set(map(name_by_place, range(len(spellings))))
-    options = replace(
+    return replace(
         read_options(study),
         sheet=None,
         names=(),
@@ -145,10 +178,10 @@ def _read_file(path: Path, study: Study, spellings: Mapping[str, Spelling]) -> G
         as_text=frozenset(map(name_key, as_text)),
         keep_every_row=True,
     )
-    grid = read_grid(path, options)
-    if not has_no_names:
-        return grid
-    return replace(grid, cells=_named_by_position(grid.cells, list(spellings), study.target.name))
+
+
+def _has_no_names(study: Study) -> bool:
+    return study.table.header is False or bool(study.table.names)
 
 
 def _named_by_position(cells: pd.DataFrame, names: list[str], target: str) -> pd.DataFrame:
@@ -183,8 +216,8 @@ def _settle_doubts(
     return settled
 
 
-def lacking_error(lacking: list[str], spare: list[str]) -> InputError:
+def lacking_error(lacking: list[str], spare: list[str]) -> LackingColumns:
     hint = f" {suggest(lacking[0], spare)}" if spare else ""
-    return InputError(
+    return LackingColumns(
         f"The rows to predict lack {quoted(lacking)}, which the model uses. Add or rename a column.{hint}"
     )

@@ -23,10 +23,12 @@ class Widening:
 
     def at(self, features: Sequence[Feature], X: np.ndarray) -> np.ndarray:
         rows = Rows(X, np.empty(len(X)), tuple(features))
-        unit, steps = rows.aside("unit"), _distance(rows, self.horizon)
+        return rows.aside("unit") * self.by_steps(_distance(rows, self.horizon))
+
+    def by_steps(self, steps: np.ndarray) -> np.ndarray:
         within = steps.clip(1, self.horizon) ** self.power
         beyond = (steps / self.horizon).clip(min=1) ** max(self.power, POWER_BEYOND)
-        return unit * within * beyond
+        return within * beyond
 
 
 def fit_widening(rows: Rows, misses: np.ndarray, horizon: int) -> Widening:

@@ -28,7 +28,7 @@ SPARK_HEIGHT, SPARK_STEP, SPARK_BAR = 17, 5, 4
 @pass_context
 def error(context: Context, value: float | None, signed: bool = False) -> str:
     """A difference between two values of the target."""
-    target = _results(context).target
+    target = context["target"]
     is_rounding = value is not None and abs(value) < ROUNDING * (target.maximum - target.minimum)
     return formats.difference(0 if is_rounding else value, target.unit, signed)
 
@@ -36,7 +36,7 @@ def error(context: Context, value: float | None, signed: bool = False) -> str:
 @pass_context
 def amount(context: Context, value: float | None) -> str:
     """A value of the target."""
-    target = _results(context).target
+    target = context["target"]
     digits = formats.digits_to_tell(target.minimum, target.maximum)
     return formats.with_unit(formats.number(value, digits), target.unit)
 
@@ -60,7 +60,7 @@ def metric_label(context: Context, metric: str) -> str:
 
 @pass_context
 def cell(context: Context, value: Cell, column: str) -> str:
-    return formats.cell(value, is_year=column in context["summary"].inventory.years)
+    return formats.cell(value, is_year=column in context["years"])
 
 
 def with_values(phrase: str, parameters: Parameters) -> str:
@@ -122,6 +122,7 @@ _ALL: list[Callable[..., Any]] = [
     formats.number,
     formats.percent,
     formats.ratio,
+    formats.short_version,
     formats.trimmed,
     formats.uncapitalised,
     amount,

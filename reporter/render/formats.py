@@ -8,6 +8,7 @@ NO_VALUE = "–"
 MINUS = "−"
 NO_BREAK_SPACE = "\u00a0"
 DIGITS = 3
+VERSION_DIGITS = 12
 # Beyond these powers of ten, a number is written with its exponent.
 SMALLEST_PLAIN_POWER, LARGEST_PLAIN_POWER = -7, 14
 # A share under this would round to one digit, so it gets a decimal.
@@ -144,6 +145,10 @@ def short(value: float, digits: int = DIGITS) -> str:
 def day(timestamp: str) -> str:
     """Of an ISO timestamp."""
     return timestamp.partition("T")[0]
+
+
+def short_version(version: str) -> str:
+    return version[:VERSION_DIGITS]
 
 
 def listed(items: Iterable[str], most: int = 6, noun: str = "") -> str:

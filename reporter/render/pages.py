@@ -23,7 +23,6 @@ class CheckWords:
 class _Writer:
     def __init__(self, results: Results) -> None:
         study = results.reproduction.study
-        row = formats.clip(study.row, LONGEST_WORD_FOR_ROW)
         self.summary = summarise(results)
         # What every template can use.
         self.variables: Variables = {
@@ -33,9 +32,11 @@ class _Writer:
             "headline": results.selected.headline,
             "primary": results.primary,
             "chosen": results.chosen,
-            "row": row,
-            "rows": formats.clip(study.rows or formats.plural(row), LONGEST_WORD_FOR_ROW),
-            "label": formats.clip(study.target.label) if study.target.label else formats.name(results.target.name),
+            "target": results.target,
+            "years": self.summary.inventory.years,
+            "identifier": study.identifier,
+            "has_lines": bool(results.data.file),
+            **words_for(results.target.name, study.target.label, study.row, study.rows),
             "words_of": self.words_of,
         }
 
@@ -45,6 +46,16 @@ class _Writer:
         macro = macros_of(f"checks/{line.code}.html", self.variables).words
         message = macro(line.outcome, line.outcome.facts, out)
         return CheckWords(title=out.title, message=message.strip(), remedy=out.remedy.strip())
+
+
+def words_for(target: str, label: str | None, row: str, rows: str | None) -> dict[str, str]:
+    """What templates call the target, one row, and several."""
+    row = formats.clip(row, LONGEST_WORD_FOR_ROW)
+    return {
+        "row": row,
+        "rows": formats.clip(rows or formats.plural(row), LONGEST_WORD_FOR_ROW),
+        "label": formats.clip(label) if label else formats.name(target),
+    }
 
 
 def with_messages(results: Results) -> Results:
@@ -66,7 +77,15 @@ def verdict_text(results: Results) -> str:
     lines = [plain_text(sentence) for sentence in sentences]
     for caution in writer.summary.page_one.cautions.shown:
         lines.append(f"Take care: {plain_text(writer.words_of(caution).message)}")
+    if results.changes:
+        lines.append(plain_text(verdict.change()))
     return "\n".join(filter(None, lines))
+
+
+def change_text(results: Results) -> str:
+    """What page one says has changed since the version before, without how that one held up."""
+    words = macros_of("words/changes.html", _Writer(results).variables)
+    return formats.capitalised(plain_text(words.difference()))
 
 
 def report_html(results: Results) -> str:

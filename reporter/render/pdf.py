@@ -1,4 +1,4 @@
-"""The report as PDF/A-3, with its numbers and its study attached."""
+"""A page as PDF/A-3, with its numbers attached."""
 
 import contextlib
 import hashlib
@@ -33,8 +33,11 @@ class Pdf(NamedTuple):
 
 
 def report_pdf(files: Mapping[str, bytes], date: str) -> Pdf:
-    """From report.html and the files to attach. With explicit dates and identifier, equal input gives equal bytes."""
-    page = files["report.html"].decode()
+    return as_pdf(files["report.html"].decode(), {name: files[name] for name in ATTACHED}, date)
+
+
+def as_pdf(page: str, files: Mapping[str, bytes], date: str) -> Pdf:
+    """With the files attached. With explicit dates and identifier, equal input gives equal bytes."""
     created = datetime.fromisoformat(date)
     with noting_missing_letters() as missing:
         content = _lay_out(page, files, created)
@@ -47,9 +50,9 @@ def _lay_out(page: str, files: Mapping[str, bytes], created: datetime) -> bytes:
     weasyprint = _import_weasyprint()
     attachments = [
         weasyprint.Attachment(
-            string=files[name], name=name, description=name, created=created, modified=created, relationship="Data"
+            string=content, name=name, description=name, created=created, modified=created, relationship="Data"
         )
-        for name in ATTACHED
+        for name, content in files.items()
     ]
     identifier = hashlib.sha256(page.encode()).hexdigest()[:32].encode()
     fetcher = weasyprint.URLFetcher(allowed_protocols={"data"}, fail_on_errors=True)

@@ -1,5 +1,6 @@
 """predictions.csv."""
 
+import codecs
 import re
 
 import pandas as pd
@@ -20,10 +21,11 @@ def as_typed(labels: pd.DataFrame) -> pd.DataFrame:
     return labels.assign(**{name: column.map(number_text, na_action="ignore") for name, column in numbers.items()})
 
 
-def predictions_csv(labels: pd.DataFrame, predictions: pd.DataFrame) -> bytes:
+def predictions_csv(labels: pd.DataFrame, predictions: pd.DataFrame, is_first_piece: bool = True) -> bytes:
+    """The file starts with a byte order mark, without which Excel takes it for the machine's own code page."""
     table = predictions.reset_index(drop=True)
     for place, (name, column) in enumerate(labels.items()):
         heading = f"{name} (identifier)" if name in predictions else name
         table.insert(place, _as_text(heading), [_as_text(label) for label in column.tolist()])
-    text: str = table.to_csv(index=False, lineterminator="\n")
-    return text.encode()
+    text: str = table.to_csv(index=False, header=is_first_piece, lineterminator="\n", float_format="%.15g")
+    return (codecs.BOM_UTF8 if is_first_piece else b"") + text.encode()

@@ -34,7 +34,7 @@ def hash_rows(frame: pd.DataFrame, study: Study) -> RowHashes:
     inputs, twin_chance = _hash_inputs(frame, study)
 
     def hash_or_inputs(name: str) -> np.ndarray:
-        return np.where(frame[name].isna(), inputs, _hash_column(frame[name]))
+        return np.where(frame[name].isna(), inputs, hash_column(frame[name]))
 
     identifier = row_identifier(study)
     if identifier and (study.identifier or not names.suggests_position(identifier)):
@@ -45,16 +45,16 @@ def hash_rows(frame: pd.DataFrame, study: Study) -> RowHashes:
         inputs=inputs,
         identifiers=identifiers,
         entities=_entities_or_inputs(frame, study.split.entity_columns, inputs),
-        keys=_made_distinct(inputs if identifiers is None else identifiers),
+        keys=made_distinct(inputs if identifiers is None else identifiers),
         twins_are_natural=bool(twin_chance * len(frame) > NATURAL_TWINS),
     )
 
 
 def hash_entities(frame: pd.DataFrame, columns: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     """Each row's entity, and a mask of the rows that name one."""
-    hashes = _hash_column(frame[columns[0]])
+    hashes = hash_column(frame[columns[0]])
     for name in columns[1:]:
-        hashes = scrambled(hashes) + _hash_column(frame[name])
+        hashes = scrambled(hashes) + hash_column(frame[name])
     return hashes, frame[list(columns)].notna().any(axis=1).to_numpy()
 
 
@@ -79,7 +79,7 @@ def _entities_or_inputs(frame: pd.DataFrame, columns: Sequence[str], inputs: np.
     return np.where(is_named, entities, inputs)
 
 
-def _hash_column(column: pd.Series) -> np.ndarray:
+def hash_column(column: pd.Series) -> np.ndarray:
     if column.dtype == "category":
         # The code of a gap is -1, which picks the empty name at the end.
         levels = np.array([*map(name_key, column.cat.categories), ""], dtype=object)
@@ -102,22 +102,22 @@ def _hash_inputs(frame: pd.DataFrame, study: Study) -> tuple[np.ndarray, float]:
     for name, column in study.columns.items():
         if column.role == "identifier":
             continue
-        hashes = _hash_column(frame[name])
+        hashes = hash_column(frame[name])
         name_hash = scrambled(np.array([name_key(name)], dtype=object))
         total += scrambled(hashes ^ name_hash)  # a sum, so that the order of the columns does not matter
         if twin_chance * len(frame) > NEGLIGIBLE_TWINS:
-            twin_chance *= _chance_of_agreeing(hashes)
+            twin_chance *= chance_of_agreeing(hashes)
     return total, twin_chance
 
 
-def _chance_of_agreeing(hashes: np.ndarray) -> float:
+def chance_of_agreeing(hashes: np.ndarray) -> float:
     """Σ c(c − 1) / n(n − 1), over the count c of each value among the n rows."""
     counts = np.bincount(pd.factorize(hashes)[0]).astype(float)
     pairs = len(hashes) * (len(hashes) - 1)
     return float(counts @ (counts - 1) / max(pairs, 1))
 
 
-def _made_distinct(hashes: np.ndarray) -> np.ndarray:
+def made_distinct(hashes: np.ndarray) -> np.ndarray:
     """Each repeat of a hash is told apart by how many came before it."""
     earlier_repeats = pd.Series(hashes).groupby(hashes, sort=False).cumcount()
     return scrambled(hashes + earlier_repeats.to_numpy().astype(np.uint64))

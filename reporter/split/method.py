@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from reporter.errors import InputError, quoted
 from reporter.split.entities import Entities, find_entities
+from reporter.split.given import why_no_test_of
 from reporter.split.horizon import settle_horizon
 from reporter.split.series import Regular, Series, find_series
 from reporter.study import names
@@ -24,7 +25,33 @@ class SplitPlan:
 
 
 def plan_split(resolved: Resolved) -> SplitPlan:
+    """Where a file of test rows cannot answer the question that the table suggests, it sets a plainer one."""
     stated = resolved.stated.split
+    plan = _plan(resolved, stated)
+    why_not = why_no_test_of(plan.settings, resolved)
+    if not why_not:
+        return _with_a_cut_off_before_the_test_file(plan, resolved)
+    if stated.method or stated.horizon:
+        raise InputError(
+            f"{why_not}, so they cannot test the split that the study asks for. "
+            'Use other test rows, or set method = "stable" under [split].'
+        )
+    if plan.settings.group:
+        by_group = _plan(resolved, stated.replacing(method="group"))
+        if not why_no_test_of(by_group.settings, resolved):
+            return by_group
+    return replace(_plan(resolved, stated.replacing(method="stable")), reason=why_not)
+
+
+def _with_a_cut_off_before_the_test_file(plan: SplitPlan, resolved: Resolved) -> SplitPlan:
+    is_test = resolved.table.are_test_rows
+    if is_test is None or plan.series is None:
+        return plan
+    last = int(plan.series.period_of_row(resolved.frame)[~is_test].max())
+    return replace(plan, series=replace(plan.series, last_to_train_on=last))
+
+
+def _plan(resolved: Resolved, stated: SplitSettings) -> SplitPlan:
     regular, time = _find_time(resolved)
     stated_groups = [stated.group] if stated.group else resolved.stated.with_role("group")
     group = _main_group(resolved, stated_groups or resolved.study.with_role("group"))

@@ -65,6 +65,8 @@ class Split:
     entities: np.ndarray | None
     """Per row of the table, a hash of its entity."""
     overlap: Overlap
+    test_is_given: bool
+    """Whether the test rows came in a file of their own."""
 
     @property
     def is_sampled(self) -> bool:
@@ -120,11 +122,12 @@ def split_rows(resolved: Resolved) -> tuple[Resolved, Split]:
     else:
         periods, units = None, _units(resolved.frame, hashes, plan.settings)
     try:
-        train, test = _train_and_test(units, hashes.keys, plan.settings)
+        train, test = _train_and_test(units, hashes.keys, plan.settings, resolved.table.are_test_rows)
         tuning, reserve = _tuning_and_reserve(train, units, hashes.keys)
         folds = make_folds(units[tuning], plan.settings)
     except TooFewRows:
-        raise _too_few_rows(units, plan.settings) from None
+        is_test = resolved.table.are_test_rows
+        raise _too_few_rows(units if is_test is None else units[~is_test], plan.settings) from None
     split = Split(
         plan=plan,
         train=train,
@@ -137,6 +140,7 @@ def split_rows(resolved: Resolved) -> tuple[Resolved, Split]:
         keys=hashes.keys,
         entities=hashes.entities,
         overlap=_overlap(hashes, train, test),
+        test_is_given=resolved.table.are_test_rows is not None,
     )
     return resolved, split
 
@@ -174,7 +178,12 @@ def _stable_identity(hashes: RowHashes) -> np.ndarray:
     return among_copies.transform("min").to_numpy()
 
 
-def _train_and_test(units: np.ndarray, keys: np.ndarray, settings: SplitSettings) -> tuple[np.ndarray, np.ndarray]:
+def _train_and_test(
+    units: np.ndarray, keys: np.ndarray, settings: SplitSettings, is_given_as_test: np.ndarray | None
+) -> tuple[np.ndarray, np.ndarray]:
+    if is_given_as_test is not None:
+        by_unit = np.lexsort((keys, units))
+        return by_unit[~is_given_as_test[by_unit]], by_unit[is_given_as_test[by_unit]]
     rows = np.arange(len(units))
     training_rows = len(rows) * (1 - settings.test_share)
     if len(rows) < 2 * FEWEST_ROWS_PER_FOLD or training_rows < 1:

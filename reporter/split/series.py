@@ -45,6 +45,8 @@ class Series:
     """A column that is made of earlier targets, and so shortened the horizon."""
     strays: int = 0
     """Rows whose dates lie far from all others, and that count as undated."""
+    last_to_train_on: int | None = None
+    """The period after which a file of test rows begins."""
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -66,7 +68,8 @@ class Series:
         dated = np.sort(periods[~np.isnan(periods)])
         usual = _without_strays(dated)
         clock = replace(self.clock, start=self.clock.start + usual[0] * self.clock.step)
-        return replace(self, clock=clock, periods=int(usual[-1] - usual[0]) + 1, strays=len(dated) - len(usual))
+        periods_spanned, strays = int(usual[-1] - usual[0]) + 1, len(dated) - len(usual)
+        return replace(self, clock=clock, periods=periods_spanned, strays=strays, last_to_train_on=None)
 
     def are_dated(self, frame: pd.DataFrame) -> np.ndarray:
         return self._are_within(self.clock.periods(frame))
@@ -80,9 +83,9 @@ class Series:
         return Keys(frame, []).entity_of_row(self.keys)
 
     def cut_offs(self, periods: np.ndarray) -> np.ndarray:
-        """The last period that a forecast for each of these may know. They lie one horizon apart, up to the end."""
-        last = self.periods - 1
-        return last - ((last - periods) // self.horizon + 1) * self.horizon
+        """The last period that a forecast for each of these may know. They lie one horizon apart."""
+        one_of_them = self.periods - 1 if self.last_to_train_on is None else self.last_to_train_on
+        return periods - 1 - (periods - 1 - one_of_them) % self.horizon
 
     def _are_within(self, periods: np.ndarray) -> np.ndarray:
         return (periods >= 0) & (periods < self.periods)

@@ -10,6 +10,7 @@ from reporter.study.grades import grade_order
 from reporter.study.profile import RoleChoice
 from reporter.study.roles import judge
 from reporter.study.schema import ColumnSettings, Role, Study
+from reporter.study.whole_numbers import ROW_NUMBERS_OF_EACH_FILE, row_numbers_of_each_file
 from reporter.table.numbers import number_text
 from reporter.table.types import Kind, Spelling, Table, name_key
 
@@ -26,6 +27,7 @@ def decide_columns(
     # Three columns of few values have few distinct rows by nature, and that makes none of them an identifier.
     rows = max(_distinct_rows(frame), len(frame) // 2)
     inferred = {name: judge(name, column, table.spellings[name], rows) for name, column in frame.items()}
+    inferred |= dict.fromkeys(row_numbers_of_each_file(table), ROW_NUMBERS_OF_EACH_FILE)
     choices = {name: _stated_role(name, stated[name], study, inferred[name]) for name in stated}
     described = [name for name, choice in choices.items() if choice.role in ("categorical", "ordinal")]
     amounts = [name for name, choice in choices.items() if choice.role == "numeric"]

@@ -1,6 +1,6 @@
 """Which of the table's values a report may show. It gets forwarded, and its PDF carries the results and the study."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -17,10 +17,11 @@ WITHHELD = "(withheld)"
 
 
 class Disclosure:
-    def __init__(self, study: Study, stated: Study, table: Table) -> None:
+    def __init__(self, study: Study, stated: Study, table: Table, earlier: Mapping[str, Mapping[str, bool]]) -> None:
         self.study = study
         self.stated = stated
         self.table = table
+        self.earlier = earlier
         self._rare_levels: dict[str, set[str]] = {}
 
     def is_personal(self, column: str) -> bool:
@@ -58,4 +59,9 @@ class Disclosure:
             return set()  # the months and weekdays of a date are no one's
         codes, levels = level_codes(column, self.table.spellings[name].width)
         counts = rows_per_code(codes, len(levels))
-        return {name_key(levels[code]) for code in np.flatnonzero(counts < FEWEST_ROWS_TO_NAME)}
+        are_rare = counts < FEWEST_ROWS_TO_NAME
+        rare = {name_key(levels[code]) for code in np.flatnonzero(are_rare)}
+        if earlier := self.earlier.get(name):  # a level may be named if it is common in either table
+            common = {name_key(levels[code]) for code in np.flatnonzero(~are_rare)}
+            rare = {key for key in rare | earlier.keys() if key not in common and not earlier.get(key)}
+        return rare

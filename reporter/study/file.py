@@ -1,7 +1,7 @@
 """Study files: reading one with clear errors, and writing one with its reasons."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePath
 from typing import Any, get_args
 
@@ -63,13 +63,15 @@ def load_study(path: Path) -> Study:
     return parse_study(settings, path.name)
 
 
-def with_path(study: Study, path: str | None) -> Study:
-    return study.replacing(table=study.table.replacing(path=path))
+def with_paths(study: Study, paths: Sequence[str], test: str | None = None) -> Study:
+    path = paths[0] if len(paths) == 1 else tuple(paths) or None
+    return study.replacing(table=study.table.replacing(path=path, test=test))
 
 
-def with_bare_path(study: Study) -> Study:
+def with_bare_paths(study: Study) -> Study:
     """The study as it may be shared: folders can hold a user's name."""
-    return with_path(study, study.table.path and PurePath(study.table.path).name)
+    test = study.table.test
+    return with_paths(study, [PurePath(path).name for path in study.table.paths], test and PurePath(test).name)
 
 
 def settings_of(study: Study) -> dict[str, Any]:

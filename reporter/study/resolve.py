@@ -1,7 +1,7 @@
 """Fills a study's blanks from the table, and keeps the reason for each decision."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -23,6 +23,7 @@ from reporter.table.types import ReadOptions, Table
 MISSING_TARGET, INCOMPLETE = "missing target", "incomplete"
 SHOWN_CAUSES = 4
 FEWEST_BENCHMARK_ROWS = 10
+FEWEST_TEST_ROWS = 2
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,8 @@ class Resolved:
     """Why each column has its role."""
     series_columns: tuple[str, ...] = ()
     """Those that tell a row's period and entity, once the split has found a series."""
+    earlier_levels: Mapping[str, Mapping[str, bool]] = field(default_factory=dict)
+    """For rows that are scored: by column and level, whether the model's own table had enough rows to name it."""
 
     @property
     def frame(self) -> pd.DataFrame:
@@ -50,7 +53,7 @@ class Resolved:
 
     @cached_property
     def disclosure(self) -> Disclosure:
-        return Disclosure(self.study, self.stated, self.table)
+        return Disclosure(self.study, self.stated, self.table, self.earlier_levels)
 
     def with_role(self, role: Role, reasons: Mapping[str, str]) -> Self:
         """With another role for each column in `reasons`."""
@@ -70,6 +73,7 @@ def resolve(study: Study, table: Table) -> Resolved:
     target = resolve_target(stated.target, table, codes.get(stated.target.name))
     table = _keep_rows(table, table.frame[target.name].notna())
     without_target = rows_read - len(table.frame)
+    _require_targets_on_both_sides(table, target.name)
 
     # A role, stated or inferred, can need its column read again: postal codes as words, say.
     table = read_as(table, kinds_for_roles(stated.columns, table), options)
@@ -110,7 +114,7 @@ def without_incomplete_rows(resolved: Resolved) -> Resolved:
 
 
 def read_options(study: Study) -> ReadOptions:
-    about_the_file = study.table.model_dump(exclude={"path", "keep", "drop_incomplete"})
+    about_the_file = study.table.model_dump(exclude={"path", "test", "keep", "drop_incomplete"})
     return ReadOptions(target=study.target.name, **about_the_file)
 
 
@@ -141,6 +145,17 @@ def _mask_codes(study: Study, table: Table) -> tuple[Table, dict[str, tuple[floa
             text = f"{listed} was taken as a code for missing in {counted(masked, 'row', 'rows')}"
             notes.append(Note(text, name, doubtful=doubtful, is_loss=name not in stated_codes))
     return replace(table, frame=frame, notes=tuple(notes)), codes
+
+
+def _require_targets_on_both_sides(table: Table, target: str) -> None:
+    is_test = table.are_test_rows
+    if is_test is not None and is_test.sum() < FEWEST_TEST_ROWS:
+        raise InputError(
+            f"{table.parts[-1].name} needs {quoted([target])} in at least {FEWEST_TEST_ROWS} rows to test the model. "
+            "To get predictions for its rows, pass it with --predict."
+        )
+    if is_test is not None and is_test.all():
+        raise InputError(f"Only the test rows have a value of {quoted([target])}. Swap the two files.")
 
 
 def _check_benchmark(stated: Study, table: Table) -> None:

@@ -21,7 +21,8 @@ class Section(BaseModel):
 
 
 class TableSettings(Section):
-    path: str | None = None
+    path: str | tuple[str, ...] | None = None
+    test: str | None = None
     sheet: str | None = None
     encoding: str | None = None
     delimiter: Annotated[str, Field(pattern=r"^[\t !#-~]$")] | None = None
@@ -32,6 +33,10 @@ class TableSettings(Section):
     day_first: bool | None = None
     keep: tuple[str, ...] = ()
     drop_incomplete: Literal["any column"] | bool = False
+
+    @property
+    def paths(self) -> tuple[str, ...]:
+        return (self.path,) if isinstance(self.path, str) else self.path or ()
 
 
 class TargetSettings(Section):

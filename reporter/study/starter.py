@@ -1,6 +1,6 @@
 """The study file that `init` writes: every decision, under a comment that gives its reason."""
 
-from reporter.study.file import study_text, with_path
+from reporter.study.file import study_text, with_paths
 from reporter.study.resolve import Resolved
 
 _GUIDE = {
@@ -10,7 +10,7 @@ _GUIDE = {
         "Optional here: name, title, author, note, setting, source, row (the word for one row), identifier.",
     ],
     ("table",): [
-        "Optional: sheet, encoding, delimiter, header, names, missing, decimal, day_first, keep, drop_incomplete."
+        "Optional: test, sheet, encoding, delimiter, header, names, missing, decimal, day_first, keep, drop_incomplete."
     ],
     ("target",): [
         'Optional: label, unit, acceptable_error, minimum, maximum, transform ("auto", "none", "log" or "log1p").'
@@ -28,7 +28,7 @@ _GUIDE = {
 }
 
 
-def starter_study(resolved: Resolved, split_reason: str, table_path: str) -> str:
+def starter_study(resolved: Resolved, split_reason: str, table_paths: list[str]) -> str:
     comments = {section: list(lines) for section, lines in _GUIDE.items()}
     comments["split",] = [f"{split_reason}.", "Methods: stable, group, time, random."]
     if resolved.series_columns:
@@ -38,7 +38,7 @@ def starter_study(resolved: Resolved, split_reason: str, table_path: str) -> str
     for note in resolved.table.notes:
         sentence = f"{note.in_full[0].upper()}{note.in_full[1:]}."
         comments[_section_of(note.column, resolved)].append(sentence)
-    return study_text(with_path(resolved.study, table_path), comments)
+    return study_text(with_paths(resolved.study, table_paths), comments)
 
 
 def _section_of(column: str | None, resolved: Resolved) -> tuple[str, ...]:

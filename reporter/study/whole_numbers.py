@@ -14,7 +14,7 @@ from reporter.study.profile import (
     repeated_identifier,
 )
 from reporter.table.digit_dates import find_digit_form
-from reporter.table.types import name_by_place
+from reporter.table.types import Table, name_by_place
 
 # Measurements that fill half of the whole numbers in their range would not all be distinct.
 ROW_NUMBER_DENSITY = 0.5
@@ -27,6 +27,7 @@ SMALLEST_PHONE_NUMBER = 1e6
 MONTHS, WEEKDAYS = 12, 7
 # A class has at least this many rows per level, and a code that is called one the second number.
 ROWS_PER_CLASS, ROWS_PER_CODE = 5, 2
+ROW_NUMBERS_OF_EACH_FILE = RoleChoice("identifier", "Whole numbers that count the rows of each file")
 
 
 def judge_whole_numbers(profile: Profile, has_leading_zeros: bool) -> RoleChoice | None:
@@ -39,6 +40,22 @@ def judge_whole_numbers(profile: Profile, has_leading_zeros: bool) -> RoleChoice
         or _as_identifier(profile, has_leading_zeros)
         or _as_codes(profile, has_leading_zeros)
     )
+
+
+def row_numbers_of_each_file(table: Table) -> list[str]:
+    """They repeat from file to file, but name nothing. A customer's or a store's number does."""
+    if not table.parts:
+        return []
+
+    def has_no_meaning(name: str) -> bool:
+        return name == name_by_place(0) or bool(names.words(name) and names.words(name) <= names.ROW_NUMBER | {"id"})
+
+    def restarts(column: pd.Series) -> bool:
+        by_file = column.groupby(table.part_of_row)
+        return bool((by_file.first() <= 1).all() and (by_file.diff().dropna() > 0).all() and not (column % 1).any())
+
+    numbers = table.frame.select_dtypes("float")
+    return [name for name, column in numbers.items() if has_no_meaning(name) and restarts(column)]
 
 
 def are_as_long_as_phone_numbers(numbers: ArrayLike) -> bool:

@@ -47,6 +47,9 @@ class Body:
     header: Header
     sample: Sequence[list[str]]
     """The first rows."""
+    rows_before: int = 0
+    lines_before: int = 0
+    """In the file, if `data` is a later piece of it."""
 
     def cells(self, options: ReadOptions) -> pd.DataFrame:
         start = self.header.end
@@ -62,7 +65,7 @@ class Body:
             blank = self._audit()
             cells = self._read(plain, worded, wanted=list(range(self._width)))
         self._restore_text(cells, plain, worded)
-        cells.index = pd.RangeIndex(start + 1, start + 1 + len(cells))
+        cells.index = pd.RangeIndex(len(cells)) + self.rows_before + start + 1
         return cells.drop(cells.index[blank]) if options.keep_every_row and self._width > 1 else cells
 
     @property
@@ -82,7 +85,7 @@ class Body:
         return sum(len(line.encode()) for line in islice(lines_of(self.data), above.line_num))
 
     def _audit(self) -> list[int]:
-        return audit_rows(self.data, self.delimiter, self.header.end, self._named, self._width)
+        return audit_rows(self.data, self.delimiter, self.header.end, self._named, self._width, self.lines_before)
 
     def _sampled(self, place: int) -> set[str]:
         return {row[place] for row in self.sample if place < len(row)}

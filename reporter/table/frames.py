@@ -3,6 +3,9 @@
 import json
 import struct
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -66,6 +69,24 @@ def _in_plain_types(column: pd.Series) -> pd.Series:
 
 
 def read_parquet(file: TableFile, options: ReadOptions) -> Grid:
+    with _open_parquet(file) as content:
+        frame = _to_pandas(content.read(use_threads=False))
+    return read_frame(frame, options, "a Parquet file")
+
+
+def parquet_in_pieces(file: TableFile, options: ReadOptions, rows: int) -> Iterator[Grid]:
+    with _open_parquet(file) as content:
+        fits_one_piece = content.metadata.num_rows <= rows
+        batches = [content.read(use_threads=False)] if fits_one_piece else content.iter_batches(rows, use_threads=False)
+        rows_before = 0
+        for batch in batches:
+            grid = read_frame(_to_pandas(batch), options, "a Parquet file")
+            yield replace(grid, cells=grid.cells.set_axis(grid.cells.index + rows_before))
+            rows_before += batch.num_rows
+
+
+@contextmanager
+def _open_parquet(file: TableFile) -> Iterator[Any]:
     try:
         import pyarrow
         from pyarrow import parquet
@@ -79,11 +100,9 @@ def read_parquet(file: TableFile, options: ReadOptions) -> Grid:
             limits.check_shape(metadata.num_rows, metadata.num_columns)
             unpacked = sum(metadata.row_group(at).total_byte_size for at in range(metadata.num_row_groups))
             limits.check_size(unpacked, file.size)
-            table = content.read(use_threads=False)
-            frame = _to_pandas(table)
+            yield content
     except pyarrow.ArrowException as error:
         raise InputError(f"The file is not valid Parquet ({error}). Save it again.") from error
-    return read_frame(frame, options, "a Parquet file")
 
 
 def _to_pandas(table: Any) -> pd.DataFrame:

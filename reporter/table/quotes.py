@@ -33,6 +33,23 @@ def without_stray_quotes(data: bytes, delimiter: str) -> tuple[bytes, list[Note]
     return "".join(lines).encode(), [Note(f"A stray quote on line {mended[0]:,} was ignored{others}")]
 
 
+def lines_of_whole_rows(lines: Sequence[str], delimiter: str) -> int:
+    """How many of these first lines of a file can be cut off without cutting through a cell."""
+    at = 0
+    for start in (place for place, line in enumerate(lines) if line.count('"') % 2):
+        if start < at:
+            continue
+        spanned = _lines_in_row(lines, start, delimiter)
+        if start + FOLLOWING_LINES >= len(lines):  # too near the end to tell whether it is stray
+            return start
+        if spanned > 1 and _swallows_rows(lines, start, spanned, delimiter):
+            spanned = 1
+        if start + spanned > len(lines):
+            return start
+        at = start + spanned
+    return len(lines)
+
+
 def _has_unpaired_quotes(data: bytes) -> bool:
     return b'"' in data and b'"' in data.translate(None, _ALL_BUT_QUOTES_AND_LINE_ENDS).replace(b'""', b"")
 

@@ -39,6 +39,10 @@ def read_table(source: Source, options: ReadOptions | None = None) -> Table:
         return table
     # Without its label "Total", a column may be of another kind.
     grid = replace(grid, cells=grid.cells.drop(totals), notes=(*grid.notes, totals_note(totals)))
+    return type_grid(grid, options)
+
+
+def type_grid(grid: Grid, options: ReadOptions) -> Table:
     return _typed(grid, _text_columns(grid), options)
 
 
@@ -49,7 +53,7 @@ def read_as(table: Table, kinds: Mapping[str, Kind], options: ReadOptions) -> Ta
     frame, spellings, limits = table.frame.copy(deep=False), dict(table.spellings), dict(table.limits)
     notes = [note for note in table.notes if note.column not in kinds]
     for name, kind in kinds.items():
-        column = _original(table, name)
+        column = table.cells(name)
         reader = ColumnReader(name, Cells(column), options, Locale())
         frame[name], reading = _converted(name, column, reader.read_as(kind), reader.cells)
         if frame[name].isna().all() and any(note.unreadable for note in reading.notes):
@@ -66,12 +70,8 @@ def read_as(table: Table, kinds: Mapping[str, Kind], options: ReadOptions) -> Ta
 
 def could_be_numbers(table: Table, name: str, options: ReadOptions) -> bool:
     """Whether a column that was read as words is numbers too, as are 1, 2, "3+" and "unknown"."""
-    numbers = ColumnReader(name, Cells(_original(table, name)), options, Locale()).numbers()
+    numbers = ColumnReader(name, Cells(table.cells(name)), options, Locale()).numbers()
     return bool(numbers.fitting) and numbers.is_numbers_and_one_word
-
-
-def _original(table: Table, name: str) -> pd.Series:
-    return table.originals.get(name, table.frame[name]).loc[table.frame.index]
 
 
 def _text_columns(grid: Grid) -> dict[str, Cells]:
@@ -105,6 +105,8 @@ def _typed(grid: Grid, texts: Mapping[str, Cells], options: ReadOptions) -> Tabl
         notes=tuple(notes),
         version=data_version(frame),
         encoding=grid.encoding,
+        delimiter=grid.delimiter,
+        decimal=grid.decimal,
     )
 
 

@@ -44,7 +44,7 @@ def _evenness(data: bytes, delimiter: str) -> tuple[float, bool]:
     return round(count / len(widths), 1), width == widths[0]
 
 
-def audit_rows(data: bytes, delimiter: str, start: int, named: int, width: int) -> list[int]:
+def audit_rows(data: bytes, delimiter: str, start: int, named: int, width: int, lines_before: int) -> list[int]:
     """Refuses a ragged row. Returns the positions, after the header, of lines with nothing on them.
 
     The header has `width` cells, of which the first `named` end in a name.
@@ -60,7 +60,7 @@ def audit_rows(data: bytes, delimiter: str, start: int, named: int, width: int) 
         if not filled:
             blank.append(position)
             continue
-        first_short = first_short or (rows.line_num, len(row))
+        first_short = first_short or (lines_before + rows.line_num, len(row))
         is_footnote = len(row) < named and (is_remark(filled, width) or is_total_label(filled[0]))
         if not is_footnote:  # which would be harmless, provided that no more data follows
             line, cells = first_short

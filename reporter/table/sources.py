@@ -1,5 +1,7 @@
 """Hands each kind of file to its reader."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
@@ -15,9 +17,10 @@ from reporter.table.types import Grid, ReadOptions
 
 Source: TypeAlias = Path | pd.DataFrame
 
+PARQUET = (".parquet", ".pq")
 _READERS = {
     **dict.fromkeys(workbook.SUFFIXES, workbook.read_workbook),
-    **dict.fromkeys((".parquet", ".pq"), frames.read_parquet),
+    **dict.fromkeys(PARQUET, frames.read_parquet),
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), frames.read_json_lines),
     ".dta": frames.read_stata,
 }
@@ -46,19 +49,32 @@ _OTHER_FORMATS = {
 def read_grid(source: Source, options: ReadOptions) -> Grid:
     if isinstance(source, pd.DataFrame):
         return frames.read_frame(source, options)
-    existing_file(source)
+    with naming_the_file(source):
+        return read_file(unpacked(source), options)
+
+
+@contextmanager
+def naming_the_file(path: Path) -> Iterator[None]:
+    existing_file(path)
     try:
-        return _read_file(unpacked(source), options)
+        yield
     except InputError as error:
-        raise InputError(f"{source.name}: {error}") from error
+        raise InputError(f"{path.name}: {error}") from error
     except OSError as error:
-        raise InputError(f"{source} cannot be read ({error.strerror or error}). Check its permissions.") from error
+        raise InputError(f"{path} cannot be read ({error.strerror or error}). Check its permissions.") from error
 
 
-def _read_file(file: TableFile, options: ReadOptions) -> Grid:
+def read_file(file: TableFile, options: ReadOptions) -> Grid:
     if not file.size:
         raise InputError(EMPTY_FILE)
-    for name, suffixes in _OTHER_FORMATS.items():
-        if file.suffix in suffixes.split():
-            raise InputError(f"This is {name}, and not a table that can be read. {SAVE_AS}")
+    if name := _other_format(file):
+        raise InputError(f"This is {name}, and not a table that can be read. {SAVE_AS}")
     return _READERS.get(file.suffix, read_delimited)(file, options)
+
+
+def is_delimited(file: TableFile) -> bool:
+    return file.suffix not in _READERS and not _other_format(file)
+
+
+def _other_format(file: TableFile) -> str | None:
+    return next((name for name, suffixes in _OTHER_FORMATS.items() if file.suffix in suffixes.split()), None)

@@ -26,7 +26,7 @@ NOT_A_TABLE = f"The file is not a table. {SAVE_AS}"
 
 def as_utf8(raw: bytes, stated: str | None) -> tuple[bytes, str]:
     """The content, and the name of the encoding that it had."""
-    encoding = stated or _detect(raw)
+    encoding = stated or detect_encoding(raw)
     try:
         text = raw.decode(encoding)
     except (UnicodeError, LookupError) as error:
@@ -38,7 +38,7 @@ def as_utf8(raw: bytes, stated: str | None) -> tuple[bytes, str]:
     return text.removeprefix("\ufeff").encode(), stated or ENCODINGS[encoding]
 
 
-def _detect(raw: bytes) -> str:
+def detect_encoding(raw: bytes) -> str:
     examined = FIRST_BYTES if raw.isascii() else len(raw)  # a file's only accent can be in its last line
     found = chardet.detect(raw, include_encodings=ENCODINGS, max_bytes=examined, compat_names=False)
     return found["encoding"] or "utf-8"  # it has no answer for text with many control characters

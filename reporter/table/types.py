@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 
 from reporter.table.notes import Note
@@ -114,6 +115,16 @@ class Limit:
 
 
 @dataclass(frozen=True, kw_only=True)
+class FilePart:
+    """One of several files that make a table."""
+
+    name: str
+    offset: int
+    """What was added to its rows' numbers, so that they follow those of the file before."""
+    is_test: bool
+
+
+@dataclass(frozen=True, kw_only=True)
 class Table:
     """Columns of float64, datetime64 or categorical text, indexed by row number in the file."""
 
@@ -125,6 +136,30 @@ class Table:
     notes: tuple[Note, ...]
     version: str
     encoding: str | None
+    delimiter: str | None = None
+    decimal: DecimalMark | None = None
+    """The mark that the file's plain numbers prove."""
+    parts: tuple[FilePart, ...] = ()
+    """Empty for a single file."""
+
+    def cells(self, name: str) -> pd.Series:
+        """A column as the file had it."""
+        return self.originals.get(name, self.frame[name]).loc[self.frame.index]
+
+    @property
+    def part_of_row(self) -> np.ndarray:
+        return np.searchsorted([part.offset for part in self.parts[1:]], self.frame.index)
+
+    @property
+    def are_test_rows(self) -> np.ndarray | None:
+        """A mask, if a file of test rows was given."""
+        return self.frame.index > self.parts[-1].offset if self.parts and self.parts[-1].is_test else None
+
+    def locate(self, position: int) -> tuple[str | None, int]:
+        """A row's file, if there are several, and its number there."""
+        number = int(self.frame.index[position])
+        part = next((part for part in reversed(self.parts) if number > part.offset), None)
+        return (part.name, number - part.offset) if part else (None, number)
 
 
 def name_by_place(place: int) -> str:

@@ -22,3 +22,8 @@ def data_version(frame: pd.DataFrame) -> str:
             values[np.isnan(values)] = np.nan  # NaN has many bit patterns
             digest.update(values.astype("<f8", copy=False))
     return digest.hexdigest()
+
+
+def with_test_rows(version: str, count: int) -> str:
+    """The version of a table whose last rows were given as its test rows."""
+    return hashlib.sha256(f"{version}, of which {count} are test rows".encode()).hexdigest()

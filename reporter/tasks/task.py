@@ -92,3 +92,6 @@ class Task(Protocol):
 
     def prediction_columns(self, predictions: np.ndarray, ranges: RangesOf) -> dict[str, np.ndarray]:
         """What users get for each new row."""
+
+    def rounded(self, predictions: pd.DataFrame) -> pd.DataFrame:
+        """Those columns with no more digits than mean something."""

@@ -140,7 +140,7 @@ def test_build_writes_the_forecast_and_its_study_builds_again(tmp_path):
     assert run_cli("init", "table.csv", "--target", "sales", cwd=tmp_path).returncode == 0
     assert "horizon = 12" in (tmp_path / "reporter.toml").read_text()
     assert run_cli("build", "--no-pdf", cwd=tmp_path).returncode == 0
-    header, first, *others = (tmp_path / "output/sales/predictions.csv").read_text().splitlines()
+    header, first, *others = (tmp_path / "output/sales/predictions.csv").read_text("utf-8-sig").splitlines()
     assert (header, len(others)) == ("year,month,store,prediction,lower,upper,flag", 35)
     assert first.startswith("2024,Jan,shop 0,")
 

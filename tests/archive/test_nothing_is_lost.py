@@ -177,6 +177,9 @@ def test_a_file_of_the_users_is_never_replaced(tmp_path, name, was_built):
 def test_a_folder_from_an_earlier_release_counts_as_our_own(tmp_path):
     publish(tmp_path, OLD)
     (tmp_path / LEDGER).unlink()
+    with pytest.raises(InputError, match=r"changed since: model\.zip"):  # which no earlier release wrote
+        publish(tmp_path, NEW)
+    (tmp_path / "model.zip").unlink()
     publish(tmp_path, NEW)
     assert visible(tmp_path) == latest(NEW)
 
@@ -196,7 +199,7 @@ def test_waiting_for_the_lock_is_announced(tmp_path):
 
     lock.acquire()
     publish(tmp_path, OLD, progress=release)
-    assert said == [f"Waiting for another build to finish writing to {tmp_path}"]
+    assert said == [f"Waiting for another command to finish writing to {tmp_path}"]
 
 
 def test_two_builds_at_once(tmp_path):

@@ -7,8 +7,9 @@ import pytest
 from markupsafe import Markup
 
 from reporter.analysis.results.root import Results
-from reporter.archive.entries import FILES, entry_files, read_entries, safe_name
+from reporter.archive.entries import entry_files, read_entries, safe_name
 from reporter.archive.history import history
+from reporter.archive.previous import stored_files
 from reporter.build import BuildOptions, build
 from reporter.errors import SetupError
 from reporter.render.pages import report_html, verdict_text
@@ -75,7 +76,9 @@ def test_more_rows_of_the_same_kind_change_the_error_only_by_noise(folder):
     changes = built(folder, GROWN, pdf=False)[1]["changes"]
     assert (changes["rows_before"], changes["shifts"], changes["shared"]["verdict"]) == (700, [], "noise")
     assert 125 <= changes["shared"]["rows"] <= 140
-    assert "from 700 to 1,000 rows" in (folder / "out" / "s" / "report.html").read_text().split("<nav")[0]
+    page_one, rest = (folder / "out" / "s" / "report.html").read_text().split("<nav")
+    assert "held up: on 300 new rows" in page_one
+    assert "from 700 to 1,000 rows" in rest
 
 
 def test_what_moved_is_named_and_a_real_change_is_called_real(folder):
@@ -100,7 +103,7 @@ def test_what_moved_is_named_and_a_real_change_is_called_real(folder):
     [
         (GROWN, "water", "another_target"),
         (GROWN.add_prefix("x").rename(columns={"xharvest": "harvest"}), "harvest", "unrelated_table"),
-        (GROWN.assign(tree_id=GROWN.tree_id + 5000), "harvest", "no_shared_rows"),
+        (GROWN[:700].assign(tree_id=GROWN.tree_id + 5000), "harvest", "no_shared_rows"),
     ],
 )
 def test_versions_that_cannot_be_compared(folder, frame, target, why):
@@ -125,7 +128,13 @@ def test_a_damaged_entry_is_named_kept_and_stops_no_build(folder, name):
 def test_no_pdf_removes_stale_files_and_archives_nothing(folder):
     built(folder, GROWN, pdf=False, predict=folder / "table.csv")
     built(folder, GROWN, pdf=False)
-    assert {path.name for path in (folder / "out" / "s").glob("[!.]*")} == {"archive", "report.html", "results.json"}
+    assert {path.name for path in (folder / "out" / "s").glob("[!.]*")} == {
+        "archive",
+        "predictions",
+        "model.zip",
+        "report.html",
+        "results.json",
+    }
     assert len(entries(folder)) == 1
 
 
@@ -151,7 +160,7 @@ def test_format_1_results_open_whole_and_give_the_same_page_one():
 
 def test_results_from_a_later_release_ask_for_an_upgrade(folder):
     (entry,) = entries(folder)
-    files = {name: (entry.folder / name).read_bytes() for name in FILES}
+    files = stored_files(entry)
     later = json.loads(files["results.json"])
     later["reproduction"]["study"]["a_later_key"] = 1
     for name, content in entry_files(files | {"results.json": json.dumps(later).encode()}, entry.manifest).items():

@@ -38,7 +38,7 @@ def test_it_is_self_contained_and_fits_a_phone(browser, report, tmp_path):
 def test_every_contents_link_leads_to_its_section(browser, report, tmp_path):
     page, _ = opened(browser, report, tmp_path)
     links = page.locator("nav a").all()
-    assert len(links) >= 15
+    assert len(links) == 14
     for link in links:
         link.click()
         assert page.locator(":target").inner_text() == link.inner_text()

@@ -1,5 +1,7 @@
 """Each chart draws the numbers of results.json, on the axis that it names."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from matplotlib.colors import to_hex
@@ -137,7 +139,10 @@ def test_the_log_histogram_is_labelled_in_the_targets_own_values(results, units)
     assert_allclose([float(label.get_text()[1:]) for label in ax.get_xticklabels()], 10 ** ax.get_xticks())
 
 
-def test_the_error_over_time_starts_at_zero():
-    ax = charts.error_over_time([5.0, 4.0, 6.0])
+def test_promised_against_achieved_starts_at_zero():
+    outcome = SimpleNamespace(promised={"mae": 3.0}, achieved={"mae": 9.0})
+    ax = charts.promised_against_achieved([5.0, 4.0, 6.0], [None, outcome, None])
     assert_allclose(points(ax, marker="o"), [[1, 2, 3], [5, 4, 6]])
+    assert_allclose(points(ax, marker="D"), [[2, 2], [3, 9]])
     assert ax.get_ylim()[0] == 0
+    assert ax.get_ylim()[1] > 9

@@ -67,7 +67,7 @@ def test_a_label_cannot_run_in_a_spreadsheet():
     csv = predictions_csv(
         pd.DataFrame({"+id": ["=1+1", "-5", "@SUM(A1)", "007"]}), pd.DataFrame({"prediction": [1, 2, 3, -4]})
     )
-    assert csv.decode().splitlines() == ["'+id,prediction", "'=1+1,1", "-5,2", "'@SUM(A1),3", "007,-4"]
+    assert csv.decode("utf-8-sig").splitlines() == ["'+id,prediction", "'=1+1,1", "-5,2", "'@SUM(A1),3", "007,-4"]
 
 
 def test_a_notebook_shows_the_report_in_a_frame(default_report):

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import JsonValue
 
+from reporter.analysis.results.held_up import HeldUp, WhyNotHeldUp
 from reporter.analysis.results.part import Cell, Part, Real, Scores
 
 Incomparable = Literal["another_target", "unrelated_table", "no_shared_rows"]
@@ -48,3 +49,5 @@ class Changes(Part):
     """By dotted key, the value before and now."""
     test_before: Scores
     shared: SharedRows | None
+    held_up: HeldUp | None = None
+    why_not_held_up: WhyNotHeldUp | None = None

@@ -20,6 +20,7 @@ class ReadingNote(Part):
 class DataResult(Part):
     version: str
     file: str | None
+    """With commas between several."""
     rows: int
     columns: int
     rows_used: int
@@ -90,6 +91,8 @@ class SplitResult(Part):
     test_units: int
     test_from: str | None
     horizon: int | None = None
+    test_file: str | None = None
+    """If the test rows were given, and not drawn."""
 
 
 class FeatureCount(Part):

@@ -5,6 +5,8 @@ from reporter.analysis.results.part import Cell, Part, Real
 
 class RowError(Part):
     row: int
+    file: str | None = None
+    """Of a table that has several."""
     identifier: str | None
     observed: Real
     predicted: Real
@@ -58,10 +60,16 @@ class Segment(Part):
         return bool(self.bias_margin and abs(self.bias) > self.bias_margin)
 
 
-class Residuals(Part):
+class Dots(Part):
+    """A sample of rows, for the charts."""
+
     observed: list[Real]
     predicted: list[Real]
-    """A sample of the headline rows, for the charts."""
+
+
+class Residuals(Dots):
+    """Its dots are of the headline rows."""
+
     by_prediction: list[Segment]
     by_column: dict[str, list[Segment]]
     """Out of fold."""

@@ -1,5 +1,7 @@
 """Everything that the report says. `results.json` is `Results`, serialised; a non-finite number becomes null."""
 
+from pathlib import Path
+
 from pydantic import JsonValue, field_serializer
 
 from reporter.analysis.results.changes import Changes
@@ -34,6 +36,8 @@ class Reproduction(Part):
     """The class of each estimator that was passed in from Python, which no study file holds."""
     own_metric: str | None = None
     """The name of a function that was passed in as the metric. The study keeps a built-in one."""
+    unsaved: list[str] = []
+    """The estimators that keep the chosen model from being saved."""
 
     @field_serializer("study")
     def _as_in_a_study_file(self, study: Study) -> dict[str, JsonValue]:
@@ -80,3 +84,4 @@ class Previous(Part):
     entry: str
     results: Results
     test_errors: dict[str, float]
+    model_file: Path | None

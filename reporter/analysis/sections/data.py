@@ -11,7 +11,7 @@ def describe_data(resolved: Resolved) -> DataResult:
     notes = resolved.table.notes
     return DataResult(
         version=resolved.table.version,
-        file=resolved.study.table.path,
+        file=", ".join(resolved.study.table.paths) or None,
         rows=resolved.rows_read,
         columns=resolved.frame.shape[1],
         rows_used=len(resolved.frame),
@@ -35,6 +35,7 @@ def describe_split(resolved: Resolved, split: Split) -> SplitResult:
         test_units=split.test_units,
         horizon=split.plan.series.horizon if split.plan.series else None,
         test_from=_first_test_date(resolved, split),
+        test_file=resolved.table.parts[-1].name if split.test_is_given else None,
     )
 
 

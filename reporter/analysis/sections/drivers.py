@@ -43,7 +43,7 @@ def find_drivers(selection: Selection, resolved: Resolved, split: Split, threads
     importance = measure_importance(held, places, threads)
 
     clear = [one for one in importance if one.is_clear]
-    charted = [one for one in clear if one.share >= SMALLEST_EFFECT and _can_be_shown(one.column, study)]
+    charted = [one for one in clear if one.share >= SMALLEST_EFFECT and can_be_shown(one.column, study)]
     effects = [_effect(held, one, places, resolved.disclosure) for one in charted[:EFFECTS]]
     return Drivers(
         rows=len(held.rows.y),
@@ -60,10 +60,10 @@ def weighty_inputs(drivers: Drivers) -> list[str]:
 
 def main_inputs(drivers: Drivers, study: Study) -> list[str]:
     """The columns by which rows are described and errors are broken down."""
-    return [one.column for one in drivers.importance if one.share and _can_be_shown(one.column, study)][:SHOWN_INPUTS]
+    return [one.column for one in drivers.importance if one.share and can_be_shown(one.column, study)][:SHOWN_INPUTS]
 
 
-def _can_be_shown(column: str, study: Study) -> bool:
+def can_be_shown(column: str, study: Study) -> bool:
     settings = study.columns[column]
     return settings.role != "text" and not settings.personal
 

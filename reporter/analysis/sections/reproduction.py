@@ -12,23 +12,25 @@ from reporter.analysis.results.root import Reproduction
 from reporter.errors import InputError
 from reporter.models.catalogue import BLEND
 from reporter.models.entrants import Entrants
+from reporter.models.selection import Selection
 from reporter.study.schema import Study
-from reporter.tasks.metric import Metric
 
 
-def describe_reproduction(study: Study, metric: Metric, entrants: Entrants, label: str | None) -> Reproduction:
+def describe_reproduction(study: Study, selection: Selection, label: str | None) -> Reproduction:
+    entrants, metric = selection.entrants, selection.validation.scoring.primary
     own = [entry for entry in entrants.entries.values() if entry.is_own]
     if own and study.models.names:
         study = study.replacing(models=study.models.replacing(names=_built_in_names(entrants)))
     libraries = {name: version(name) for name in ("scikit-learn", "pandas", "numpy", "scipy")}
     return Reproduction(
         release=__version__,
-        date=_build_time().isoformat(),
+        date=now().isoformat(),
         label=label,
         libraries={"Python": platform.python_version(), **libraries, "XGBoost": xgboost.__version__},
         study=study,
         estimators={entry.name: type(entry.learner.estimator).__name__ for entry in own},
         own_metric=metric.name if metric.name != study.models.metric.lower() else None,
+        unsaved=selection.final.ensemble.recipe.estimators,
     )
 
 
@@ -40,8 +42,8 @@ def _built_in_names(entrants: Entrants) -> tuple[str, ...]:
     return (*names, BLEND) if can_blend else names
 
 
-def _build_time() -> datetime:
-    """Now, or the moment that SOURCE_DATE_EPOCH names for a reproducible build."""
+def now() -> datetime:
+    """Or the moment that SOURCE_DATE_EPOCH names for a reproducible build."""
     epoch = os.environ.get("SOURCE_DATE_EPOCH")
     if not epoch:
         return datetime.now().astimezone().replace(microsecond=0)

@@ -12,14 +12,12 @@ from reporter.study.resolve import INCOMPLETE, MISSING_TARGET
 MOST_NOTES = 25
 # The skewness from which a distribution has a long tail.
 LONG_TAIL = 0.75
-SHORT_VERSION_DIGITS = 12
 
 Tail = Literal["high", "low", "none"]
 
 
 @dataclass(frozen=True, kw_only=True)
 class DataSummary:
-    short_version: str
     rows_without_target: int
     incomplete_rows: int
     texts_in_full: dict[str, str]
@@ -34,7 +32,6 @@ def summarise_data(results: Results) -> DataSummary:
     data, target = results.data, results.target
     texts = {key: getattr(results.reproduction.study, key) or "" for key in LONGEST_TEXTS}
     return DataSummary(
-        short_version=data.version[:SHORT_VERSION_DIGITS],
         rows_without_target=data.rows_dropped.get(MISSING_TARGET, 0),
         incomplete_rows=data.rows_dropped.get(INCOMPLETE, 0),
         texts_in_full={key: text for key, text in texts.items() if len(text) > LONGEST_TEXTS[key]},

@@ -80,6 +80,8 @@ def _line(column: ColumnResult, rows: int) -> InventoryLine:
 
 
 def _looks_like_years(column: ColumnResult) -> bool:
-    ends = (column.minimum, column.maximum)
-    are_years = all(isinstance(end, float) and end.is_integer() and FIRST_YEAR <= end <= LAST_YEAR for end in ends)
-    return are_years and not column.unit
+    return are_years(column.minimum, column.maximum) and not column.unit
+
+
+def are_years(*ends: object) -> bool:
+    return all(isinstance(end, float) and end.is_integer() and FIRST_YEAR <= end <= LAST_YEAR for end in ends)

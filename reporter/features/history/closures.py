@@ -35,5 +35,5 @@ class Closures:
     def are_zero(self, X: np.ndarray, cut_offs: np.ndarray) -> np.ndarray:
         are_zero = np.zeros(len(X), dtype=bool)
         for (place, value), is_sure in self.sure_at.items():
-            are_zero |= (X[:, place] == value) & is_sure[cut_offs]
+            are_zero |= (X[:, place] == value) & is_sure.take(cut_offs, mode="clip")
         return are_zero

@@ -1,6 +1,7 @@
 """One column's values by entity and period, and what of them was known at a cut-off."""
 
-from typing import NamedTuple
+from copy import copy
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -28,6 +29,14 @@ class Grid:
         counts = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
         sums = np.bincount(cells, values[is_filled], minlength=counts.size).reshape(shape)
         self.values = sums / np.where(counts, counts, np.nan)
+
+    def after(self, earlier: "Grid") -> Self:
+        """With the values of a smaller grid in its first entities and periods."""
+        joined = copy(self)
+        joined.values = self.values.copy()
+        entities, periods = earlier.values.shape
+        joined.values[:entities, :periods] = earlier.values
+        return joined
 
     @property
     def changes(self) -> bool:

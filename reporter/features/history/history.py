@@ -1,8 +1,10 @@
 """Adds a series' past to its encoded rows."""
 
 import math
+from copy import copy
 from dataclasses import replace
 from itertools import islice
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -71,6 +73,31 @@ class History:
     def new_rows(self, frame: pd.DataFrame, X: np.ndarray) -> tuple[tuple[Feature, ...], np.ndarray]:
         return self._extended(X, self._asked_by(frame))
 
+    def continued(self, frame: pd.DataFrame, rows: Rows) -> Self:
+        """With later rows, whose targets have since come in. Its cut-offs then roll on, one horizon at a time."""
+        later = copy(self)
+        later.known = self.known.append(pd.Index(self._hashes(frame))).unique()
+        periods = self.series.clock.periods(frame).astype(int)
+        shape = (len(later.known) + bool(self.series.keys), periods.max() + 1)
+
+        def extended(grid: Grid, values: np.ndarray) -> Grid:
+            return Grid(values, later._entities(frame), periods, shape).after(grid)
+
+        when_open = np.where(self.closures.are_zero(rows.X, periods), np.nan, rows.y)
+        later.targets = extended(self.targets, rows.y)
+        later.open_targets = extended(self.open_targets, when_open)
+        later.followed = {place: extended(grid, rows.X[:, place]) for place, grid in self.followed.items()}
+        return later
+
+    def usual_misses(self, frame: pd.DataFrame) -> np.ndarray:
+        """Of each row's entity at the end, over the mean of the entities that had not stopped by then."""
+        entities = np.arange(len(self.targets.values))
+        at_the_end = np.full(len(entities), self.last_period)
+        past = read_past(self.targets, self.open_targets, self.series, Asked(entities, at_the_end + 1, at_the_end))
+        units = past.asides["unit"]
+        is_running = self.targets.silence(entities, at_the_end) <= self.series.horizon
+        return units[self._entities(frame)] / units[is_running].mean()
+
     def is_beyond_the_horizon(self, frame: pd.DataFrame) -> np.ndarray:
         return self._asked_by(frame).steps > self.series.horizon
 
@@ -82,7 +109,9 @@ class History:
     def _asked_by(self, frame: pd.DataFrame) -> Asked:
         """Later rows go on from the end. An earlier one knows the periods before it, and an undated one is the next."""
         periods = np.nan_to_num(self.series.clock.periods(frame), nan=self.last_period + 1).astype(int).clip(min=0)
-        return Asked(self._entities(frame), periods, cut_offs=(periods - 1).clip(0, self.last_period))
+        cut_offs = np.where(periods > self.last_period, self.series.cut_offs(periods), periods - 1)
+        last_known = self.targets.values.shape[1] - 1
+        return Asked(self._entities(frame), periods, cut_offs.clip(0, last_known))
 
     def _set_aside_if_a_place(self, feature: Feature) -> Feature:
         """Beside the past, the time and the entity would only let a model recall the shocks that are over."""

@@ -14,31 +14,42 @@ from reporter.sampling import every_nth
 STAND_IN_ROWS = 5000
 
 
+class StandIn:
+    """A plain ridge on the inputs."""
+
+    def __init__(self, rows: Rows) -> None:
+        sample = rows.take(np.arange(len(rows.y))[every_nth(len(rows.y), STAND_IN_ROWS)])
+        self.inputs = LinearInputs(sample)
+        ridge = Ridge().fit(self.inputs.transform(sample.X), sample.y)
+        self.coefficients, self.intercept = ridge.coef_, ridge.intercept_
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return self.inputs.transform(X) @ self.coefficients + self.intercept
+
+
 class GivenEstimates:
-    """The features that are no inputs. Where the benchmark is empty, a plain ridge on the inputs stands in."""
+    """The features that are no inputs. Where the benchmark is empty, a simple model stands in."""
 
     def __init__(self, rows: Rows) -> None:
         self.input_count = rows.input_places.stop
         self.width = len(rows.asides)
         self.benchmark = rows.asides.index("benchmark") if "benchmark" in rows.asides else None
-        if self.benchmark is not None:
-            sample = rows.only(rows.input_places).take(np.arange(len(rows.y))[every_nth(len(rows.y), STAND_IN_ROWS)])
-            self.inputs = LinearInputs(sample)
-            self.width += self.inputs.width
-            self.stand_in = Ridge().fit(self.inputs.transform(sample.X), sample.y)
+        self.stand_in = None if self.benchmark is None else StandIn(rows.only(rows.input_places))
+        if self.stand_in:
+            self.width += self.stand_in.inputs.width
         self.features = rows.features
 
     def transform(self, X: np.ndarray) -> np.ndarray:
         given = X[:, self.input_count :].copy()
-        if self.benchmark is not None and (gaps := np.isnan(given[:, self.benchmark])).any():
-            given[gaps, self.benchmark] = self._stand_in_for(X[gaps])
+        if self.stand_in and (gaps := np.isnan(given[:, self.benchmark])).any():
+            given[gaps, self.benchmark] = self._estimated_by(self.stand_in, X[gaps])
         return given
 
     def transform_training(self, X: np.ndarray) -> np.ndarray:
         return self.transform(X)
 
-    def _stand_in_for(self, X: np.ndarray) -> np.ndarray:
-        estimates = self.stand_in.predict(self.inputs.transform(X[:, : self.input_count]))
+    def _estimated_by(self, stand_in: StandIn, X: np.ndarray) -> np.ndarray:
+        estimates = stand_in.predict(X[:, : self.input_count])
         footing = footing_of(self.features, X)
         return footing.base + estimates * footing.unit if footing else estimates
 

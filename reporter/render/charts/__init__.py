@@ -3,13 +3,19 @@
 from reporter.render.charts.canvas import as_uri, style
 from reporter.render.charts.coefficients import coefficient_norm, coefficient_paths
 from reporter.render.charts.comparison import model_comparison, paired_folds
-from reporter.render.charts.errors import bias_by_prediction, error_over_time, predicted_against_observed, residuals
+from reporter.render.charts.errors import (
+    bias_by_prediction,
+    predicted_against_observed,
+    promised_against_achieved,
+    residuals,
+)
 from reporter.render.charts.series import error_by_horizon, timeline
 from reporter.render.charts.tuning import fits_as_curves, fits_as_dots, tuning_curve
-from reporter.render.charts.units import Units
+from reporter.render.charts.units import TargetUnits, Units
 from reporter.render.charts.values import distribution, effect
 
 __all__ = [
+    "TargetUnits",
     "Units",
     "as_uri",
     "bias_by_prediction",
@@ -18,12 +24,12 @@ __all__ = [
     "distribution",
     "effect",
     "error_by_horizon",
-    "error_over_time",
     "fits_as_curves",
     "fits_as_dots",
     "model_comparison",
     "paired_folds",
     "predicted_against_observed",
+    "promised_against_achieved",
     "residuals",
     "style",
     "timeline",

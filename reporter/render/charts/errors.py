@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from reporter.analysis.results.errors import Residuals, Segment
+from reporter.analysis.results.errors import Dots, Residuals, Segment
+from reporter.analysis.results.held_up import HeldUp
 from reporter.render import formats
 from reporter.render.charts.canvas import HALF, WIDE, calm_limits, new_axes, room_for, ticks, ticks_side_by_side
-from reporter.render.charts.marks import dots
-from reporter.render.charts.units import Units
+from reporter.render.charts.marks import ABOVE, dots
+from reporter.render.charts.units import TargetUnits, Units
 from reporter.render.theme import ACCENT, GREY
 
 # With this many versions, their dots would run together.
@@ -17,7 +18,7 @@ MANY_VERSIONS = 40
 HEADROOM = 1.15
 
 
-def predicted_against_observed(rows: Residuals, units: Units) -> Axes:
+def predicted_against_observed(rows: Dots, units: TargetUnits) -> Axes:
     predicted, observed = np.array(rows.predicted), np.array(rows.observed)
     low, high = limits = calm_limits(np.concatenate([predicted, observed]), reach=0.8)
     label = units.amounts_between(low, high)
@@ -61,11 +62,21 @@ def bias_by_prediction(bands: Sequence[Segment], units: Units) -> Axes:
     return ax
 
 
-def error_over_time(errors: Sequence[float]) -> Axes:
-    ax = new_axes(WIDE, 1.9, left=0.8)
-    dot_size = 4 if len(errors) < MANY_VERSIONS else 0
-    ax.plot(range(1, len(errors) + 1), errors, color=ACCENT, marker="o", markersize=dot_size)
-    ax.set(ylim=(0, HEADROOM * max(errors) or 1), xlim=(0.5, len(errors) + 0.5))
+def promised_against_achieved(promised: Sequence[float], outcomes: Sequence[HeldUp | None]) -> Axes:
+    """A line through what each version promised, and a stem to what it achieved."""
+    ax = new_axes(WIDE, 1.9, left=0.8, top=0.3)
+    dot_size = 4 if len(promised) < MANY_VERSIONS else 2
+    ax.plot(range(1, len(promised) + 1), promised, color=GREY, marker="o", markersize=dot_size, linewidth=1)
+    ax.text(0, ABOVE, "● promised", transform=ax.transAxes, color=GREY)
+    highest = max(promised)
+    tried = [(place, score) for place, score in enumerate(outcomes, start=1) if score]
+    for place, score in tried:
+        ends = [score.promised["mae"] or 0, score.achieved["mae"] or 0]
+        ax.plot([place, place], ends, color=ACCENT, linewidth=0.8, marker="D", markersize=dot_size + 1, markevery=[1])
+        highest = max(highest, *ends)
+    if tried:
+        ax.text(0.25, ABOVE, "◆ achieved later", transform=ax.transAxes, color=ACCENT)
+    ax.set(ylim=(0, HEADROOM * highest or 1), xlim=(0.5, len(promised) + 0.5))
     ax.set(xlabel="Versions, oldest first", ylabel="Average error")
     ticks(ax.xaxis, formats.short, most=8, whole=True)
     ticks(ax.yaxis, formats.short)

@@ -10,9 +10,8 @@ METRIC_LABEL_ROOM = 24
 TICK_DECIMALS = 12
 
 
-class Units:
-    def __init__(self, target_unit: str | None, primary: MetricInfo) -> None:
-        self.primary = primary
+class TargetUnits:
+    def __init__(self, target_unit: str | None) -> None:
         # A symbol fits beside each tick. A longer unit is left to the caption.
         is_symbol = target_unit and len(target_unit) == 1 and not target_unit.isalnum()
         self.symbol = target_unit if is_symbol else None
@@ -24,15 +23,21 @@ class Units:
         digits = formats.digits_to_tell(low, high)
         return lambda value: self.amount(value, digits)
 
+    def room_for_amounts(self, widest: float) -> float:
+        return room_for(self.amount(like_a_tick(widest)))
+
+
+class Units(TargetUnits):
+    def __init__(self, target_unit: str | None, primary: MetricInfo) -> None:
+        super().__init__(target_unit)
+        self.primary = primary
+
     def score(self, value: float) -> str:
         if self.primary.unit == "share":
             return formats.short(100 * value) + "%"
         if self.primary.unit == "target":
             return self.amount(value)
         return formats.short(round(value, TICK_DECIMALS))
-
-    def room_for_amounts(self, widest: float) -> float:
-        return room_for(self.amount(like_a_tick(widest)))
 
     def room_for_scores(self, widest: float) -> float:
         return room_for(self.score(like_a_tick(widest)))

@@ -14,6 +14,11 @@ from reporter.tasks.amounts.scales import AmountScale, ChangeScale, scale_choice
 from reporter.tasks.metric import Metric
 from reporter.tasks.task import Limits, RangesOf, Scale, ScaleChoices, ScaleName
 
+# Predictions are written to the decimal place that gives their range's width so many digits.
+DIGITS_OF_THE_WIDTH = 4
+# A narrower range than this share of the prediction is an artefact of floating point.
+NARROWEST_SHARE = 1e-9
+
 
 @dataclass(frozen=True)
 class Amounts:
@@ -65,3 +70,15 @@ class Amounts:
     def prediction_columns(self, predictions: np.ndarray, ranges: RangesOf) -> dict[str, np.ndarray]:
         lower, upper = ranges(predictions)
         return {"prediction": predictions, "lower": lower, "upper": upper}
+
+    def rounded(self, predictions: pd.DataFrame) -> pd.DataFrame:
+        """Each row by the width of its own range."""
+        numbers = predictions[["prediction", "lower", "upper"]]
+        width = np.maximum(numbers["upper"] - numbers["lower"], NARROWEST_SHARE * numbers["prediction"].abs())
+        decimals = DIGITS_OF_THE_WIDTH - 1 - np.floor(np.log10(width.where(width > 0, 1)))
+        factors = 10.0**decimals
+        rounded = numbers.mul(factors, axis=0).round().div(factors, axis=0) + 0.0  # -0.0 becomes 0.0
+        # An estimate at an end of the scale stays exactly there, and none is rounded past it.
+        for end, is_within in ((self.ends.low, np.greater), (self.ends.high, np.less)):
+            rounded = rounded.mask((numbers == end) | (is_within(numbers, end) & ~is_within(rounded, end)), end)
+        return predictions.assign(**rounded)

@@ -29,18 +29,22 @@ class RowLister:
         errors = scored.errors
         shown = [*self.resolved.series_columns, *self.inputs]
         total = weights.sum() or 1
-        return [
-            RowError(
-                row=self.resolved.frame.index[scored.positions[row]],
-                identifier=self._identifier(scored.positions[row]),
+
+        def listed(row: int) -> RowError:
+            position = scored.positions[row]
+            file, number = self.resolved.table.locate(position)
+            return RowError(
+                row=number,
+                file=file,
+                identifier=self._identifier(position),
                 observed=scored.y[row],
                 predicted=scored.predictions[row],
                 error=errors[row],
                 share=weights[row] / total,
-                inputs={name: self._cell(name, scored.positions[row]) for name in shown},
+                inputs={name: self._cell(name, position) for name in shown},
             )
-            for row in np.argsort(-weights, kind="stable")[:count]
-        ]
+
+        return [listed(row) for row in np.argsort(-weights, kind="stable")[:count]]
 
     def largest_misses(self, scored: Scored, count: int) -> list[RowError]:
         return self.heaviest(scored, scored.errors**2, count)

@@ -35,11 +35,11 @@ def cut_by_prediction(scored: Scored) -> list[Cut]:
     return [Cut(band, low=predictions[band[0]], high=predictions[band[-1]]) for band in bands]
 
 
-def cut_by_column(scored: Scored, resolved: Resolved, name: str) -> list[Cut]:
+def cut_by_column(scored: Scored, resolved: Resolved, name: str, most_levels: int = COLUMN_LEVELS) -> list[Cut]:
     column = resolved.frame[name].iloc[scored.positions].reset_index(drop=True)
     cuts = []
-    if resolved.study.columns[name].role in ("categorical", "ordinal"):
-        for level in _common_levels(column):
+    if resolved.study.columns[name].role in ("categorical", "ordinal") or column.dtype == "category":
+        for level in _common_levels(column, most_levels):
             if (shown := shown_cell(resolved, name, level)) != WITHHELD:
                 cuts.append(Cut(np.flatnonzero(column == level), level=str(shown)))
     else:
@@ -49,8 +49,8 @@ def cut_by_column(scored: Scored, resolved: Resolved, name: str) -> list[Cut]:
     return cuts
 
 
-def _common_levels(column: pd.Series) -> list[object]:
-    counts = column.value_counts().iloc[:COLUMN_LEVELS]
+def _common_levels(column: pd.Series, most: int) -> list[object]:
+    counts = column.value_counts().iloc[:most]
     return counts.index[counts >= FEWEST_SEGMENT_ROWS].tolist()
 
 

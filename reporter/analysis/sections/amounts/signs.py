@@ -4,6 +4,7 @@ import numpy as np
 
 from reporter.analysis.evaluation import Evaluation, Scored
 from reporter.analysis.results.errors import SignedErrors, Signs
+from reporter.study.schema import TargetSettings
 from reporter.tasks.scoring import Scoring
 
 TOLERANCES_IN_PERCENT = (5, 10, 20)
@@ -24,12 +25,20 @@ def signs_on(signed: SignedErrors, source: str) -> Signs:
     return {"test": signed.test, "pooled": signed.pooled}.get(source) or signed.cv
 
 
+def total_ratio(scored: Scored, target: TargetSettings) -> float | None:
+    """The estimated total over the true one, where a total means something."""
+    return scored.predictions.sum() / scored.y.sum() if _adds_up(scored, target) and scored.y.any() else None
+
+
+def _adds_up(scored: Scored, target: TargetSettings) -> bool:
+    return bool(target.true_zero and scored.y.min() >= 0)
+
+
 def _signs(scored: Scored, scoring: Scoring, rounding: float) -> Signs:
     errors = scored.errors
     too_high = errors > rounding
     too_low = errors < -rounding
-    adds_up = scoring.target.true_zero and scored.y.min() >= 0
-    has_percentages = adds_up and "mape" in scoring.defined
+    has_percentages = _adds_up(scored, scoring.target) and "mape" in scoring.defined
     return Signs(
         rows=len(errors),
         over=too_high.sum(),
@@ -38,7 +47,7 @@ def _signs(scored: Scored, scoring: Scoring, rounding: float) -> Signs:
         mean_over=errors[too_high].mean() if too_high.any() else None,
         mean_under=-errors[too_low].mean() if too_low.any() else None,
         bias=errors.mean(),
-        total_ratio=scored.predictions.sum() / scored.y.sum() if adds_up and scored.y.any() else None,
+        total_ratio=total_ratio(scored, scoring.target),
         within=_shares_within(scored) if has_percentages else None,
     )
 

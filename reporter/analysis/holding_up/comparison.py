@@ -1,0 +1,149 @@
+"""The whole comparison, from a saved model and a table to its results."""
+
+import numpy as np
+
+from reporter import __version__
+from reporter.analysis.holding_up import judging
+from reporter.analysis.holding_up.drift import find_drift
+from reporter.analysis.holding_up.showing import as_shown
+from reporter.analysis.holding_up.trial import Trial, run_trial
+from reporter.analysis.holding_up.weak_spots import cut_by_period, find_weak_spots
+from reporter.analysis.results.errors import Dots
+from reporter.analysis.results.held_up import Ahead, HeldUp, Reason, ScoredModel, Subject
+from reporter.analysis.results.part import Scores
+from reporter.analysis.sections.amounts.misses import RowLister
+from reporter.analysis.sections.amounts.segments import Cut, cut_by_column
+from reporter.analysis.sections.amounts.signs import total_ratio
+from reporter.analysis.sections.drivers import SHOWN_INPUTS, can_be_shown
+from reporter.analysis.sections.reproduction import now
+from reporter.analysis.summary.inventory import are_years
+from reporter.predict.model import ReportModel
+from reporter.predict.ranges import LEVEL
+from reporter.predict.record.record import Promise, Record
+from reporter.sampling import spread_over
+from reporter.study.resolve import Resolved
+from reporter.study.schema import Study
+from reporter.table.types import Table
+from reporter.tasks.scoring import Scoring
+
+CHARTED_ROWS, LISTED_MISSES = 500, 5
+# Weak spots are looked for along this many of the weightiest inputs, and in this many of each one's levels.
+SEARCHED_INPUTS, SEARCHED_LEVELS = 8, 50
+
+
+def hold_up(model: ReportModel, record: Record, table: Table, files: list[str], study: Study | None = None) -> HeldUp:
+    """`study` is that of a new report, in which the comparison will stand."""
+    origin, promise = record.origin, record.promise
+    trial = run_trial(model, record.seen, table)
+    scored = trial.scored
+    shown = as_shown(model, record, table, trial.table, study)
+    inputs = [profile.column for profile in record.inputs if can_be_shown(profile.column, shown.study)]
+
+    scoring = _scoring(model, promise)
+    achieved = scoring.scores(scored.y, scored.predictions)
+    expected = judging.expected_misses(model, promise, trial)
+    promised = _promised_scores(promise, scoring, expected.factor)
+    within_luck = judging.within_luck(promise, expected, trial)
+    verdict = judging.verdict_on(achieved["mae"] or 0, within_luck)
+    ranges = judging.judge_ranges(promise, trial)
+    ratio = total_ratio(scored, model.study.target)
+    lean = judging.judge_lean(promise, expected, trial, ratio)
+    reasons: dict[Reason, bool] = {"worse": verdict == "worse", "ranges": ranges == "short", "bias": lean == "new"}
+
+    cuts = _cuts(model, trial, shown, inputs[:SEARCHED_INPUTS])
+    charted = spread_over(len(scored), CHARTED_ROWS)
+    return HeldUp(
+        date=now().isoformat(),
+        release=__version__,
+        files=files,
+        version=table.version,
+        model=ScoredModel(
+            date=origin.date,
+            label=origin.label,
+            identity=origin.identity,
+            name=origin.model,
+            rows=origin.rows,
+            was_useful=promise.is_useful,
+        ),
+        target=_subject(shown, trial, inputs),
+        rows=len(scored),
+        skipped=trial.skipped,
+        ahead=_ahead(model, trial),
+        promised=promised,
+        reported_mae=promise.scores["mae"] or 0,
+        adjusted_for=expected.adjusted_for,
+        achieved=achieved,
+        within_luck=within_luck,
+        verdict=verdict,
+        is_rough=within_luck[0] > 0 and within_luck[1] > judging.ROUGH_RATIO * (promised["mae"] or 0),
+        level=LEVEL,
+        coverage=trial.holds.mean(),
+        ranges=ranges,
+        bias=scored.errors.mean(),
+        total_ratio=ratio,
+        lean=lean,
+        flagged=trial.is_flagged.sum(),
+        drift=find_drift(record.inputs, model.encoder_.features, trial, shown),
+        inputs_watched=len(record.inputs),
+        has_room_for_weak_spots=any(len(own) > 1 for own in cuts.values()),
+        weak_spots=find_weak_spots(scored, cuts),
+        largest_misses=RowLister(shown, inputs[:SHOWN_INPUTS]).largest_misses(scored, LISTED_MISSES),
+        dots=Dots(observed=scored.y[charted].tolist(), predicted=scored.predictions[charted].tolist()),
+        build_again=[reason for reason, applies in reasons.items() if applies],
+    )
+
+
+def _scoring(model: ReportModel, promise: Promise) -> Scoring:
+    """By the built-in metrics for which something was promised."""
+    metrics = {
+        one.name: one for one in model.task.metrics(model.study.models) if promise.scores.get(one.name) is not None
+    }
+    return Scoring(model.study.target, metrics, undefined={}, primary=metrics[model.task.plain_metric])
+
+
+def _promised_scores(promise: Promise, scoring: Scoring, factor: float) -> Scores:
+    """Only the metrics in the target's unit can be scaled to other rows."""
+    kept = [name for name, metric in scoring.metrics.items() if factor == 1 or metric.unit == "target"]
+    return {name: factor * (promise.scores[name] or 0) for name in kept}
+
+
+def _subject(shown: Resolved, trial: Trial, inputs: list[str]) -> Subject:
+    study = shown.study
+    numbers = trial.table[[*shown.series_columns, *inputs]].select_dtypes("float")
+    values = np.concatenate([trial.scored.y, trial.scored.predictions])
+    return Subject(
+        name=study.target.name,
+        label=study.target.label,
+        unit=study.target.unit,
+        minimum=values.min(),
+        maximum=values.max(),
+        row=study.row,
+        rows=study.rows,
+        identifier=study.identifier,
+        years=[name for name, column in numbers.items() if are_years(column.min(), column.max())],
+    )
+
+
+def _ahead(model: ReportModel, trial: Trial) -> Ahead | None:
+    if not model.history_:
+        return None
+    series, periods, cut_offs = model.history_.series, trial.ties["period"], trial.ties["cut_off"]
+    first, last = series.clock.labels(np.array([periods.min(), periods.max()]))
+    return Ahead(
+        nearest=(periods - cut_offs).min(),
+        furthest=(periods - cut_offs).max(),
+        horizon=series.horizon,
+        unit=series.clock.unit,
+        first=first,
+        last=last,
+        is_rolled=cut_offs.max() > model.history_.last_period,
+    )
+
+
+def _cuts(model: ReportModel, trial: Trial, shown: Resolved, inputs: list[str]) -> dict[str, list[Cut]]:
+    series = model.history_.series if model.history_ else None
+    entities = [name for name in series.keys if can_be_shown(name, shown.study)] if series else []
+    cuts = {name: cut_by_column(trial.scored, shown, name, SEARCHED_LEVELS) for name in [*entities, *inputs]}
+    if series:
+        cuts[series.clock.dating.time] = cut_by_period(trial.ties["period"], series.clock)
+    return cuts

@@ -1,0 +1,111 @@
+"""Makes the record that is saved with a model."""
+
+import numpy as np
+import pandas as pd
+
+from reporter.analysis.evaluation import Evaluation
+from reporter.analysis.results.root import Results
+from reporter.analysis.results.selected import Drivers
+from reporter.analysis.sections.amounts.ranges import UnseenRanges
+from reporter.features.matrix import Rows
+from reporter.predict.model import ReportModel
+from reporter.predict.record.fingerprints import remember_rows
+from reporter.predict.record.luck import Ties, interval_of_a_mean, measure_luck, taken, ties_among, ties_in_a_series
+from reporter.predict.record.profiles import InputProfile, profile_input
+from reporter.predict.record.record import Origin, Promise, Record
+from reporter.predict.widening import Widening
+from reporter.sampling import every_nth
+from reporter.split.hashes import row_identifier
+from reporter.split.partition import Split
+
+# An input matters from this share of the importance on.
+SMALLEST_SHARE = 0.02
+MOST_INPUTS = 30
+PROFILED_ROWS = 100_000
+
+
+def ties_of_the_table(frame: pd.DataFrame, split: Split) -> Ties:
+    if split.plan.series and split.periods is not None:
+        return ties_in_a_series(frame, split.plan.series, split.periods, cut_offs=split.units)
+    return ties_among(frame, split.plan.settings)
+
+
+def make_promise(
+    results: Results, evaluation: Evaluation, rows: Rows, ranges: UnseenRanges, widening: Widening | None, ties: Ties
+) -> Promise:
+    headline, unseen = results.selected.headline, evaluation.unseen
+    ties = taken(ties, unseen.positions)
+    ones = np.ones(len(unseen))
+    sizes = widening.at(rows.features, rows.X[unseen.positions]) if widening else ones
+    sizes = sizes / sizes.mean()
+    errors = unseen.errors / (np.abs(unseen.errors).mean() or 1)
+    misses = measure_luck(np.abs(errors), sizes, ties)
+    bounds, reach = headline.bounds["mae"], 1.0
+    if widening:
+        reach = float(widening.by_steps(rows.aside("steps")[evaluation.headline.positions]).mean())
+        # Page one's interval knows only its own rows, and takes their growth with the horizon for luck.
+        own = np.flatnonzero(evaluation.among_unseen(headline.source))
+        highest, lowest = (headline.scores["mae"] or 0) / interval_of_a_mean(
+            misses.variance_of_mean(sizes[own], taken(ties, own))
+        )
+        bounds = (lowest, highest)
+    return Promise(
+        scores=headline.scores,
+        bounds=bounds,
+        bias=float(evaluation.headline.errors.mean()),
+        is_useful=headline.is_useful,
+        known=headline.entities.known if headline.entities else None,
+        new=headline.entities.new if headline.entities else None,
+        reach=reach,
+        misses=misses,
+        errors=measure_luck(errors, sizes, ties),
+        holds=measure_luck(ranges.holds[unseen.positions], ones, ties),
+    )
+
+
+def make_record(
+    model: ReportModel,
+    *,
+    results: Results,
+    identity: str,
+    promise: Promise,
+    frame: pd.DataFrame,
+    y: np.ndarray,
+    ties: Ties,
+) -> Record:
+    """`model` has been fitted to these rows."""
+    made = results.reproduction
+    origin = Origin(
+        date=made.date,
+        label=made.label,
+        version=results.data.version,
+        identity=identity,
+        release=made.release,
+        model=results.chosen.label,
+        rows=len(frame),
+    )
+    rows = Rows(model.encoder_.encode(frame), y, model.encoder_.features)
+    identifier = row_identifier(model.study)
+    return Record(
+        origin=origin,
+        promise=promise,
+        seen=remember_rows(rows, frame[identifier] if identifier else None),
+        inputs=_profiles(model, rows, results.drivers, ties),
+    )
+
+
+def _profiles(model: ReportModel, rows: Rows, drivers: Drivers, ties: Ties) -> list[InputProfile]:
+    """Dates move on by nature, and are no drift."""
+    study = model.study
+    dates = {*study.with_role("date"), study.split.time}
+    weighty = [one for one in drivers.importance if one.is_clear and one.share >= SMALLEST_SHARE]
+    shares = {name: one.share for one in weighty for name in one.columns if name not in dates}
+    sample = np.arange(len(rows.y))[every_nth(len(rows.y), PROFILED_ROWS)]
+    columns = [feature.column for feature in rows.features]
+    profiles = []
+    for name, share in list(shares.items())[:MOST_INPUTS]:
+        place = columns.index(name)  # the column itself, or the length of a text
+        values = rows.X[sample, place]
+        if not np.isnan(values).all():
+            profiles.append(profile_input(rows.features[place], place, values, share, taken(ties, sample)))
+    return profiles

@@ -1,0 +1,139 @@
+"""How a saved model did on rows that it never saw. `score.json` is `HeldUp`, serialised."""
+
+from typing import Literal
+
+from reporter.analysis.results.errors import Dots, RowError
+from reporter.analysis.results.part import Cell, Part, Real, Scores
+
+HeldVerdict = Literal["held", "worse", "better"]
+Skipped = Literal["seen", "no_target", "incomplete", "out_of_reach"]
+Adjustment = Literal["steps", "entities"]
+"""Why the promise for these rows is not page one's figure: how far ahead they lie, or whose they are."""
+DriftKind = Literal["higher", "lower", "spread", "missing", "level", "new_levels", "other"]
+Reason = Literal["worse", "ranges", "bias"]
+WhyNotHeldUp = Literal["no_model", "no_new_rows", "out_of_reach", "lacks_columns", "unreadable"]
+
+
+class ScoredModel(Part):
+    date: str
+    label: str | None
+    identity: str
+    name: str
+    rows: int
+    was_useful: bool
+    """Whether its report found that it beat the simple rules."""
+
+
+class Subject(Part):
+    """What the pages need to word the figures."""
+
+    name: str
+    label: str | None
+    unit: str | None
+    minimum: Real
+    maximum: Real
+    row: str
+    rows: str | None
+    identifier: str | None
+    years: list[str]
+    """The columns whose numbers are years."""
+
+
+class Ahead(Part):
+    """In a series: how far after their cut-offs the rows lie."""
+
+    nearest: int
+    furthest: int
+    horizon: int
+    unit: str
+    first: str
+    last: str
+    is_rolled: bool
+    """Whether later rows were forecast from later cut-offs."""
+
+
+class Drift(Part):
+    """`before` and `after` are means for an amount that rose or fell, and otherwise shares of the rows."""
+
+    column: str
+    importance: Real
+    kind: DriftKind
+    levels: list[str] = []
+    before: float | None = None
+    after: float | None = None
+
+
+class WeakSpot(Part):
+    """One level, period or band, in which the misses were clearly larger than in the other rows."""
+
+    column: str
+    level: str | None
+    low: Cell
+    high: Cell
+    rows: int
+    mae: Real
+    mae_elsewhere: Real
+    bias: Real
+
+
+class HeldUp(Part):
+    format: int = 2
+    date: str
+    release: str
+    files: list[str]
+    version: str
+    model: ScoredModel
+    target: Subject
+    rows: int
+    skipped: dict[Skipped, int]
+    ahead: Ahead | None
+    promised: Scores
+    reported_mae: Real
+    adjusted_for: list[Adjustment]
+    achieved: Scores
+    within_luck: tuple[Real, Real]
+    """The average misses that count as keeping the promise."""
+    verdict: HeldVerdict
+    is_rough: bool
+    """Whether the rows are so few that a much larger error would have passed for luck."""
+    level: float
+    coverage: Real
+    ranges: Literal["held", "excused", "short"]
+    """`excused` is short, but by no more than luck explains."""
+    bias: Real
+    total_ratio: float | None
+    lean: Literal["none", "excused", "as_before", "new"]
+    """Whether the bias is too small to matter, could be luck, was there when the model was built, or is new."""
+    flagged: int
+    drift: list[Drift]
+    inputs_watched: int
+    has_room_for_weak_spots: bool
+    """Whether there were enough rows, and columns that may be shown, to look for any."""
+    weak_spots: list[WeakSpot]
+    largest_misses: list[RowError]
+    dots: Dots
+    build_again: list[Reason]
+    """Empty if there is no need."""
+
+    @property
+    def bias_size(self) -> float:
+        return abs(self.bias)
+
+    @property
+    def runs_high(self) -> bool:
+        return self.bias > 0
+
+    @property
+    def total_off_by(self) -> float | None:
+        return None if self.total_ratio is None else abs(self.total_ratio - 1)
+
+    @property
+    def is_charted_whole(self) -> bool:
+        return len(self.dots.observed) == self.rows
+
+    @property
+    def bars(self) -> tuple[float, float]:
+        """The promised and the achieved average miss, as shares of the larger."""
+        promised, achieved = self.promised["mae"] or 0, self.achieved["mae"] or 0
+        larger = max(promised, achieved) or 1
+        return promised / larger, achieved / larger

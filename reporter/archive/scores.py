@@ -1,0 +1,43 @@
+"""Writes a score's folder, once, and links it from the archive's index."""
+
+import hashlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from reporter.analysis.results.held_up import HeldUp
+from reporter.archive.disk import Arrival, free_path, write_folder
+from reporter.archive.folder import INDEX, SCORES, foreign_files
+from reporter.archive.index import stage_index
+from reporter.archive.listing import SCORE_JSON, Listing
+from reporter.archive.writing import writing_to
+from reporter.workers import Progress
+
+HASH_DIGITS = 12
+
+
+class PublishedScore(NamedTuple):
+    folder: Path
+    is_new: bool
+
+
+def publish_score(folder: Path, files: Mapping[str, bytes], progress: Progress) -> PublishedScore:
+    """One model, one version of the data and one release give one score."""
+    score = HeldUp.model_validate_json(files[SCORE_JSON])
+    digest = hashlib.sha256(f"{score.model.identity} {score.version} {score.release}".encode()).hexdigest()[
+        :HASH_DIGITS
+    ]
+    with writing_to(folder, progress) as swap:
+        listing = Listing(folder)
+        for name in listing.scores:
+            if digest in name and all((folder / SCORES / name / file).is_file() for file in files):
+                return PublishedScore(folder / SCORES / name, is_new=False)
+        place = free_path(folder / SCORES / f"{score.date[:10]}-{digest}")
+        write_folder(swap.stage / "score", files)
+        arrivals = [Arrival(swap.stage / "score", place)]
+        listing.scores[place.name] = score
+        if listing.entries and INDEX not in foreign_files(folder):
+            arrivals += stage_index(swap, listing, latest={})
+        for arrival in arrivals:
+            arrival.arrive()
+    return PublishedScore(place, is_new=True)

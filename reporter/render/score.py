@@ -1,0 +1,27 @@
+"""A score in words, for its page and for the terminal."""
+
+from reporter.analysis.results.held_up import HeldUp
+from reporter.render.pages import words_for
+from reporter.render.templates import Variables, fill_page, macros_of, plain_text
+
+
+def score_html(score: HeldUp) -> str:
+    return fill_page("score.html", _variables(score))
+
+
+def score_text(score: HeldUp) -> str:
+    words = macros_of("words/held_up.html", _variables(score))
+    sentences = (words.answer, words.luck, words.counted, words.ranges, words.lean, words.moved, words.advice)
+    return "\n".join(filter(None, (plain_text(sentence(score)) for sentence in sentences)))
+
+
+def _variables(score: HeldUp) -> Variables:
+    target = score.target
+    return {
+        "held": score,
+        "target": target,
+        "years": target.years,
+        "identifier": target.identifier,
+        "has_lines": True,
+        **words_for(target.name, target.label, target.row, target.rows),
+    }
