@@ -17,7 +17,7 @@ from reporter.predict.model import ReportModel
 from reporter.predict.saving.file import ModelFile
 from reporter.report import Report
 from reporter.request import make_request
-from reporter.table.sources import Source
+from reporter.table.types import Source
 from reporter.tasks.scoring import OwnMetric
 from reporter.workers import start_workers
 

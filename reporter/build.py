@@ -4,13 +4,13 @@ import ctypes
 import gc
 import io
 import platform
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from reporter import __version__
 from reporter.analysis.results.root import Previous
-from reporter.archive.entries import FORECAST, MODEL_FILE, ArchiveEntry, identity_of, safe_name
-from reporter.archive.finding import find_model_at
+from reporter.archive.entries import ARCHIVE, FORECAST, MODEL_FILE, ArchiveEntry, identity_of, safe_name
 from reporter.archive.folder import LATEST_PREDICTIONS, check_folder
 from reporter.archive.previous import newest_whole_entry, read_previous, stored_files, stored_results
 from reporter.archive.publish import Published, publish
@@ -20,11 +20,12 @@ from reporter.predict.new_rows import new_rows_in_pieces
 from reporter.predict.saving.file import ModelFile, model_file
 from reporter.predicting import write_predictions
 from reporter.render.pages import verdict_text
-from reporter.render.pdf import PangoMissing, report_pdf
+from reporter.render.pdf import PdfTrouble, add_pdf, report_pdf
 from reporter.render.spreadsheet import as_typed, predictions_csv
 from reporter.report import Report
 from reporter.request import Request, files_among
 from reporter.study.resolve import Resolved
+from reporter.table.types import Spelling
 from reporter.workers import Progress, start_workers
 
 Files = dict[str, bytes]
@@ -45,15 +46,15 @@ class Built:
     verdict: str
     published: Published
     was_fitted: bool
-    no_pango: PangoMissing | None = None
-    font_advice: str | None = None
+    pdf_trouble: PdfTrouble
 
 
 class _AlreadyArchived(Exception):
     """Ends the pipeline before any model is fitted."""
 
-    def __init__(self, entry: ArchiveEntry) -> None:
+    def __init__(self, entry: ArchiveEntry, spellings: Mapping[str, Spelling]) -> None:
         self.entry = entry
+        self.spellings = spellings
 
 
 class _Destination:
@@ -75,10 +76,10 @@ class _Destination:
         if options.predict:
             next(new_rows_in_pieces(options.predict, study, resolved.table.spellings, resolved.series_columns))
         identity = identity_of(resolved.table.version, resolved.disclosure.shared_study(), __version__)
-        entry = newest_whole_entry(self.folder / "archive", identity)
+        entry = newest_whole_entry(self.folder / ARCHIVE, identity)
         if entry and (entry.file(MODEL_FILE) or not options.predict):
-            raise _AlreadyArchived(entry)
-        return read_previous(self.folder / "archive")
+            raise _AlreadyArchived(entry, resolved.table.spellings)
+        return read_previous(self.folder / ARCHIVE)
 
     def publish(self, files: Files) -> Published:
         """Without rows to predict, a series' next horizon takes their place."""
@@ -95,7 +96,7 @@ def build(request: Request, options: BuildOptions, progress: Progress) -> Built:
         try:
             report = run_pipeline(request, workers, find_previous=destination.prepare)
         except _AlreadyArchived as archived:
-            return _restored(archived.entry, destination)
+            return _restored(archived, destination)
         progress("Refitting on all rows")
         files = _files_of_the_model(report, options, progress)
 
@@ -106,15 +107,12 @@ def build(request: Request, options: BuildOptions, progress: Progress) -> Built:
     date = report.reproduction.date
     del report  # it holds the table, and the layout needs the room
 
-    no_pango = font_advice = None
+    trouble = PdfTrouble()
     if options.pdf:
         progress("Laying out the PDF")
         _return_freed_memory()
-        try:
-            files["report.pdf"], font_advice = report_pdf(files, date)
-        except PangoMissing as error:
-            no_pango = error
-    return Built(verdict, destination.publish(files), was_fitted=True, no_pango=no_pango, font_advice=font_advice)
+        trouble = add_pdf(files, "report.pdf", lambda: report_pdf(files, date))
+    return Built(verdict, destination.publish(files), was_fitted=True, pdf_trouble=trouble)
 
 
 def _files_of_the_model(report: Report, options: BuildOptions, progress: Progress) -> Files:
@@ -130,16 +128,22 @@ def _files_of_the_model(report: Report, options: BuildOptions, progress: Progres
     return files
 
 
-def _restored(entry: ArchiveEntry, destination: _Destination) -> Built:
+def _restored(archived: _AlreadyArchived, destination: _Destination) -> Built:
     """The entry's files become the latest ones again."""
-    options = destination.options
+    options, entry = destination.options, archived.entry
     files = stored_files(entry)
     if not options.pdf:
         del files["report.pdf"]
-    if options.predict:
-        model = ModelFile(find_model_at(entry.folder, name=None, entry=None)).model()
-        files[LATEST_PREDICTIONS] = _predictions(model, options.predict, destination.progress)
-    return Built(verdict_text(stored_results(entry)), destination.publish(files), was_fitted=False)
+    if path := entry.file(MODEL_FILE):
+        saved = ModelFile(path)
+        model = saved.model()
+        # The same table may now come with the day first, say, and new rows will be written as it is.
+        if model.spellings != archived.spellings:
+            files[MODEL_FILE] = model_file(model.set_params(spellings=archived.spellings), saved.record())
+        if options.predict:
+            files[LATEST_PREDICTIONS] = _predictions(model, options.predict, destination.progress)
+    verdict = verdict_text(stored_results(entry))
+    return Built(verdict, destination.publish(files), was_fitted=False, pdf_trouble=PdfTrouble())
 
 
 def _predictions(model: ReportModel, path: Path, progress: Progress) -> bytes:

@@ -12,6 +12,7 @@ import typer
 
 from reporter.errors import InputError, SetupError, existing_file, quoted
 from reporter.render.formats import printable
+from reporter.render.pdf import PdfTrouble
 from reporter.resources import EXAMPLE_STUDY
 
 DEFAULT_STUDY = Path("reporter.toml")
@@ -39,6 +40,13 @@ def _say(text: str) -> None:
 
 def _tell(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
+
+
+def _tell_of(trouble: PdfTrouble) -> None:
+    if trouble.font_advice:
+        _tell(trouble.font_advice)
+    if trouble.no_pango:
+        raise trouble.no_pango
 
 
 def _list(verb: str, paths: list[Path]) -> None:
@@ -98,10 +106,7 @@ def build(
         _say(f"That version now also has the label {quoted([published.added_label])}.")
     for entry in published.damaged:
         _tell(f"The archive entry {entry.folder.name} is damaged: {entry.damage}.")
-    if built.font_advice:
-        _tell(built.font_advice)
-    if built.no_pango:
-        raise built.no_pango
+    _tell_of(built.pdf_trouble)
 
 
 def _study_and_tables(sources: list[Path], data: list[Path], has_target: bool) -> tuple[Path | None, list[Path]]:
@@ -171,10 +176,7 @@ def score(
     scored = score_files(files, folder, entry, pdf=not no_pdf, progress=_tell)
     _say(f"{scored.verdict}\n")
     _list("Wrote" if scored.published.is_new else "Already scored:", scored.files)
-    if scored.font_advice:
-        _tell(scored.font_advice)
-    if scored.no_pango:
-        raise scored.no_pango
+    _tell_of(scored.pdf_trouble)
 
 
 @app.command()

@@ -14,7 +14,7 @@ from reporter.study.schema import Study
 if TYPE_CHECKING:
     from sklearn.base import BaseEstimator
 
-    from reporter.table.sources import Source
+    from reporter.table.types import Source
     from reporter.tasks.scoring import OwnMetric
 
 

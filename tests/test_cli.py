@@ -6,6 +6,7 @@ import sys
 
 import pandas as pd
 import psutil
+import pypdf
 import pytest
 
 from tests.support import ROOT, orchard, run_cli, write_study
@@ -23,7 +24,15 @@ sys.meta_path.insert(0, NoPango())
 
 @pytest.mark.parametrize(
     "arguments",
-    [["--help"], ["build", "--help"], ["build", "typo.csv", "--target", "y"], ["build", "bad.toml"], ["history"]],
+    [
+        ["--help"],
+        ["build", "--help"],
+        ["build", "typo.csv", "--target", "y"],
+        ["build", "bad.toml"],
+        ["history"],
+        ["predict", "bad.toml"],
+        ["score", "typo.csv"],
+    ],
 )
 def test_quick_answers_import_no_scientific_library(tmp_path, arguments):
     (tmp_path / "bad.toml").write_text("nmae = 1")
@@ -42,6 +51,8 @@ def test_quick_answers_import_no_scientific_library(tmp_path, arguments):
         (["build", "--out", "table.csv/out"], "cannot be written"),
         (["build", "--predict", "short.csv"], "lack “water”"),
         (["build", "--out", "..", "--name", "mine"], "reporter did not write"),
+        (["build", "--test", "short.csv"], "lacks “water”"),
+        (["predict", "table.csv"], "holds no build"),
         (["init", "table.csv", "--target", "harvest"], "never overwritten"),
     ],
 )
@@ -59,7 +70,7 @@ def test_bad_input_gets_one_message_and_nothing_is_written(tmp_path, arguments, 
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
-def test_init_then_build_then_history(tmp_path):
+def test_init_build_predict_score_and_history(tmp_path):
     frame = orchard(200).assign(tree_id=[f"{number:05}" for number in range(200)])
     frame.to_excel(tmp_path / "trees.xlsx", index=False)
     frame[::-7].drop(columns="harvest").to_csv(tmp_path / "new.csv", index=False)
@@ -72,6 +83,13 @@ def test_init_then_build_then_history(tmp_path):
     assert predictions.tree_id.tolist() == frame.tree_id[::-7].tolist()
     assert abs(predictions.prediction.to_numpy() - frame.harvest[::-7]).mean() < 6
     assert str(tmp_path) not in (tmp_path / "output" / "harvest" / "results.json").read_text()
+    again = run_cli("predict", "new.csv", "--entry", "spring", "--to", "again.csv", cwd=tmp_path)
+    assert again.stdout.startswith("Predicted 29 rows with the model ")
+    assert pd.read_csv(tmp_path / "again.csv", dtype={"tree_id": str}).equals(predictions)
+    orchard(60, seed=1).to_csv(tmp_path / "later.csv", index=False)
+    assert "(spring) held up: on 60 new rows" in run_cli("score", "later.csv", cwd=tmp_path).stdout
+    (page,) = pypdf.PdfReader(next(tmp_path.glob("output/*/scores/*/score.pdf"))).pages
+    assert "Nothing here calls for building the model again" in page.extract_text()
     listed = run_cli("history", cwd=tmp_path)
     assert (listed.returncode, "spring" in listed.stdout) == (0, True)
     next(tmp_path.glob("output/*/archive/*/report.pdf")).unlink()

@@ -13,6 +13,7 @@ from reporter.study.schema import Study
 
 FORMAT = 2
 MANIFEST, CHECKSUMS, TEST_ERRORS = "entry.json", "SHA256SUMS", "test-errors.json"
+ARCHIVE = "archive"
 MODEL_FILE, FORECAST = "model.zip", "forecast.csv"
 # The manifest comes last, so that a list of checksums that was cut off shows.
 FILES = ("report.pdf", "report.html", "results.json", "study.toml", TEST_ERRORS, MODEL_FILE, FORECAST, MANIFEST)
@@ -125,6 +126,13 @@ def missing_numbers(entries: list[ArchiveEntry]) -> list[int]:
     missing = [number for number in range(min(present, default=0), max(present, default=0)) if number not in present]
     without_a_number = sum(entry.manifest is None for entry in entries)
     return missing[without_a_number:]
+
+
+def next_number(entries: list[ArchiveEntry]) -> int:
+    """A damaged entry may have lost its number, which must not be given again."""
+    present = {entry.manifest.sequence for entry in entries if entry.manifest}
+    without_a_number = sum(entry.manifest is None for entry in entries)
+    return max(*present, len(present) + without_a_number, 0) + 1
 
 
 def is_entry(path: Path) -> bool:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from reporter.archive.entries import (
+    ARCHIVE,
     MANIFEST,
     MODEL_FILE,
     ArchiveEntry,
@@ -30,9 +31,9 @@ def find_study(out: Path, name: str | None) -> Path:
     if not studies:
         raise InputError(f"{out} holds no build. Run `build` first, or name the folder that has it with --out.")
     if name:
-        if safe_name(name) not in studies:
-            raise InputError(f"{out} has no study named {quoted([name])}. {suggest(name, studies)}")
-        return studies[safe_name(name)]
+        if folder := studies.get(name) or studies.get(safe_name(name)):
+            return folder
+        raise InputError(f"{out} has no study named {quoted([name])}. {suggest(name, studies)}")
     if len(studies) > 1:
         raise InputError(f"{out} holds several studies: {quoted(studies, most=12)}. Choose one with --name.")
     (folder,) = studies.values()
@@ -42,10 +43,10 @@ def find_study(out: Path, name: str | None) -> Path:
 def find_model(folder: Path, entry: str | None) -> Path:
     """By default that of the latest build, or of the newest entry if only the archive is there."""
     if entry:
-        return _model_of(_find_entry(folder / "archive", entry))
+        return _model_of(_find_entry(folder / ARCHIVE, entry))
     if (folder / MODEL_FILE).is_file():
         return folder / MODEL_FILE
-    entries = list_entries(folder / "archive")
+    entries = list_entries(folder / ARCHIVE)
     if (folder / "results.json").exists() or not entries:
         raise InputError(f"The latest build in {folder} has no saved model. {_WHY_NONE} Build again, or use --entry.")
     return _model_of(entries[-1])
@@ -62,7 +63,7 @@ def find_model_at(path: Path, name: str | None, entry: str | None) -> Path:
         return _model_of(read_entry(path))
     if not path.is_dir():
         raise InputError(f"No such folder: {path}. Check the path.")
-    if path.name == "archive" and (entries := list_entries(path)):
+    if path.name == ARCHIVE and (entries := list_entries(path)):
         return _model_of(_find_entry(path, entry) if entry else entries[-1])
     return find_model(find_study(path, name), entry)
 
@@ -70,7 +71,7 @@ def find_model_at(path: Path, name: str | None, entry: str | None) -> Path:
 def _holds_a_study(folder: Path) -> bool:
     if (folder / MANIFEST).exists():  # an entry, in which nothing may be written
         return False
-    return (folder / "archive").is_dir() or (folder / MODEL_FILE).is_file() or (folder / "results.json").is_file()
+    return (folder / ARCHIVE).is_dir() or (folder / MODEL_FILE).is_file() or (folder / "results.json").is_file()
 
 
 def _find_entry(archive: Path, wanted: str) -> ArchiveEntry:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from reporter.archive.entries import MANIFEST, MODEL_FILE, checksum_line
+from reporter.archive.entries import ARCHIVE, CHECKSUMS, MODEL_FILE, checksum_line
 from reporter.archive.predictions import PREDICTIONS, has_a_copy
 from reporter.errors import InputError
 from reporter.predict.saving.file import ModelFile
@@ -48,7 +48,7 @@ def unwritable(folder: Path, cause: str) -> InputError:
 
 
 def check_writable(folder: Path) -> None:
-    for name in ("archive", PREDICTIONS, SCORES):
+    for name in (ARCHIVE, PREDICTIONS, SCORES):
         if obstacle := _obstacle_to_writing(folder / name):
             raise unwritable(folder, obstacle)
     if blocked := [name for name in (*LATEST, INDEX) if (folder / name).is_dir()]:
@@ -67,8 +67,8 @@ def foreign_files(folder: Path) -> list[str]:
     if (folder / LEDGER).exists():
         written = (folder / LEDGER).read_bytes().splitlines()
         return [name for name, line in present.items() if line not in written]
-    if not _was_built_without_ledger(folder):
-        return list(present)
+    if not _has_our_results(folder):
+        return [name for name, line in present.items() if not _came_with_the_archive(folder, name, line)]
     return [MODEL_FILE] if MODEL_FILE in present and not _is_a_saved_model(folder / MODEL_FILE) else []
 
 
@@ -99,11 +99,14 @@ def _present_lines(folder: Path) -> dict[str, bytes]:
     return lines
 
 
-def _was_built_without_ledger(folder: Path) -> bool:
-    """By a release before 0.3, or copied without its hidden files."""
+def _has_our_results(folder: Path) -> bool:
+    """As a folder does that a release before 0.3 built, or that was copied without its hidden files."""
     try:
         return "release" in json.loads((folder / "results.json").read_bytes())["reproduction"]
-    except FileNotFoundError:
-        return any(folder.glob(f"archive/*/{MANIFEST}"))
-    except (ValueError, KeyError, TypeError):
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
         return False
+
+
+def _came_with_the_archive(folder: Path, name: str, line: bytes) -> bool:
+    checksums = [path.read_bytes().splitlines() for path in folder.glob(f"{ARCHIVE}/*/{CHECKSUMS}")]
+    return bool(checksums) if name == INDEX else any(line in lines for lines in checksums)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from reporter.archive.entries import ArchiveEntry, missing_numbers, read_entries
+from reporter.archive.entries import ARCHIVE, ArchiveEntry, missing_numbers, read_entries
 from reporter.archive.finding import find_study, study_folders
 from reporter.archive.labels import labels_of
 from reporter.render import formats
@@ -17,10 +17,10 @@ def history(out: Path, name: str | None) -> tuple[str, bool]:
         studies = {name: find_study(out, name)}
     blocks, whole = [], True
     for study, folder in studies.items():
-        if entries := read_entries(folder / "archive"):
+        if entries := read_entries(folder / ARCHIVE):
             gaps = [_gap(number, entries) for number in missing_numbers(entries)]
             whole = whole and not gaps and not any(entry.damage for entry in entries)
-            blocks.append("\n  ".join([study, *_table(entries), *gaps]))
+            blocks.append("\n  ".join([study, *_table(entries), *_before_the_first(entries), *gaps]))
     return "\n\n".join(blocks) or f"Nothing is archived in {out} yet. Each build with a PDF adds an entry.", whole
 
 
@@ -45,6 +45,12 @@ def _line(entry: ArchiveEntry) -> tuple[str, ...]:
         entry.folder.name,
         state,
     )
+
+
+def _before_the_first(entries: list[ArchiveEntry]) -> list[str]:
+    """Old entries may be removed on purpose, so that is told and is no fault."""
+    first = entries[0].manifest
+    return [f"The entries before number {first.sequence} are not here."] if first and first.sequence > 1 else []
 
 
 def _gap(number: int, entries: list[ArchiveEntry]) -> str:

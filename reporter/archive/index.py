@@ -35,8 +35,8 @@ class Version:
         return self.entry.manifest.mae if self.entry.manifest else None
 
     @property
-    def fullest_outcome(self) -> HeldUp | None:
-        return max((outcome.score for outcome in self.outcomes), key=lambda score: score.rows, default=None)
+    def scores(self) -> list[HeldUp]:
+        return [outcome.score for outcome in self.outcomes]
 
 
 def stage_index(swap: Swap, listing: Listing, latest: Mapping[str, bytes]) -> list[Arrival]:
@@ -53,14 +53,14 @@ def index_html(listing: Listing) -> str:
     versions = [_version(entry, listing, outcomes) for entry in listing.entries]
     archived = {entry.manifest.identity for entry in listing.entries if entry.manifest}
     trend = _trend(versions, listing)
-    tried = [score for version in trend if (score := version.fullest_outcome)]
+    tried = [version for version in trend if version.outcomes]
     variables = {
         "name": listing.folder.name,
         "versions": versions,
         "missing": missing_numbers(listing.entries),
         "trend": trend,
         "tried": tried,
-        "worse": [score for score in tried if score.verdict == "worse"],
+        "worse": [version for version in tried if any(score.verdict == "worse" for score in version.scores)],
         "unarchived": [outcome for outcome in outcomes if outcome.score.model.identity not in archived],
     }
     return fill_page("index.html", variables)

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from reporter.analysis.results.held_up import HeldUp
 from reporter.analysis.results.root import Results
-from reporter.archive.entries import ArchiveEntry, Manifest, read_entries
+from reporter.archive.entries import ARCHIVE, ArchiveEntry, Manifest, read_entries
 from reporter.archive.folder import SCORES
 from reporter.archive.labels import labels_of
 
@@ -19,13 +19,13 @@ SCORE_JSON = "score.json"
 class Listing:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.entries = read_entries(folder / "archive")
+        self.entries = read_entries(folder / ARCHIVE)
         whole = [entry for entry in self.entries if not entry.damage]
         self.results = {
             entry.folder.name: results for entry in whole if (results := _read(entry.folder / "results.json", Results))
         }
         self.labels = {
-            entry.folder.name: labels_of(folder / "archive", entry.manifest) for entry in self.entries if entry.manifest
+            entry.folder.name: labels_of(folder / ARCHIVE, entry.manifest) for entry in self.entries if entry.manifest
         }
         files = sorted((folder / SCORES).glob(f"*/{SCORE_JSON}"))
         self.scores = {file.parent.name: score for file in files if (score := _read(file, HeldUp))}

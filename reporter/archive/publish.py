@@ -7,7 +7,16 @@ from pathlib import Path
 
 from reporter.analysis.results.root import Results
 from reporter.archive.disk import Arrival, free_path, write_folder
-from reporter.archive.entries import FORMAT, ArchiveEntry, Manifest, entry_files, identity_of, name_of
+from reporter.archive.entries import (
+    ARCHIVE,
+    FORMAT,
+    ArchiveEntry,
+    Manifest,
+    entry_files,
+    identity_of,
+    name_of,
+    next_number,
+)
 from reporter.archive.folder import LATEST, LATEST_PREDICTIONS, check_folder
 from reporter.archive.index import stage_index
 from reporter.archive.labels import LABELS, label_bytes, label_file
@@ -47,37 +56,37 @@ def publish(
         write_folder(swap.new, latest)
         kept = _stage_predictions(swap, latest, predictions_name(name_of(manifest), predicted))
         entry = _whole_entry_like(manifest, listing.entries)
-        new_entry, new_label = [], []
+        is_new, added_label = False, None
+        arrivals = [one.arrival for one in kept if one.arrival]
         if entry is None and "report.pdf" in files:
-            entry = listing.add_entry(free_path(folder / "archive" / name_of(manifest)), manifest, results)
+            entry = listing.add_entry(free_path(folder / ARCHIVE / name_of(manifest)), manifest, results)
             write_folder(swap.stage / "entry", entry_files(files, manifest))
-            new_entry = [Arrival(swap.stage / "entry", entry.folder)]
+            arrivals.append(Arrival(swap.stage / "entry", entry.folder))
+            is_new = True
         elif entry and label and label not in listing.labels[entry.folder.name]:
             listing.labels[entry.folder.name].append(label)
-            new_label = [_stage_label(swap, manifest, label)]
-        ledger, *index = stage_index(swap, listing, latest)
+            arrivals.append(_stage_label(swap, manifest, label))
+            added_label = label
+        arrivals += stage_index(swap, listing, latest)
 
-        ledger.arrive()
         swap.prepare()
-        for arrival in [*(one.arrival for one in kept if one.arrival), *new_entry, *new_label, *index]:
+        for arrival in arrivals:
             arrival.arrive()
         swap.commit()
     return Published(
         files=[*(folder / name for name in latest), *(one.path for one in kept)],
         entry=entry.folder if entry else None,
-        is_new=bool(new_entry),
-        added_label=label if new_label else None,
+        is_new=is_new,
+        added_label=added_label,
         damaged=[one for one in listing.entries if one.damage],
     )
 
 
 def _make_manifest(results: Results, entries: list[ArchiveEntry]) -> Manifest:
     headline, reproduction = results.selected.headline, results.reproduction
-    # A damaged entry may have lost its number, which must not be given again.
-    last = max((entry.manifest.sequence for entry in entries if entry.manifest), default=0)
     return Manifest(
         format=FORMAT,
-        sequence=max(last, len(entries)) + 1,
+        sequence=next_number(entries),
         identity=identity_of(results.data.version, reproduction.study, reproduction.release),
         version=results.data.version,
         date=reproduction.date,
@@ -111,4 +120,4 @@ def _stage_predictions(swap: Swap, latest: Mapping[str, bytes], name: str) -> li
 def _stage_label(swap: Swap, manifest: Manifest, label: str) -> Arrival:
     name = label_file(manifest, label)
     write_folder(swap.stage / LABELS, {name: label_bytes(label)})
-    return Arrival(swap.stage / LABELS / name, swap.folder / "archive" / LABELS / name)
+    return Arrival(swap.stage / LABELS / name, swap.folder / ARCHIVE / LABELS / name)

@@ -22,22 +22,27 @@ class PublishedScore(NamedTuple):
 
 
 def publish_score(folder: Path, files: Mapping[str, bytes], progress: Progress) -> PublishedScore:
-    """One model, one version of the data and one release give one score."""
     score = HeldUp.model_validate_json(files[SCORE_JSON])
-    digest = hashlib.sha256(f"{score.model.identity} {score.version} {score.release}".encode()).hexdigest()[
-        :HASH_DIGITS
-    ]
+    digest = _hash_of(score)
     with writing_to(folder, progress) as swap:
         listing = Listing(folder)
-        for name in listing.scores:
-            if digest in name and all((folder / SCORES / name / file).is_file() for file in files):
-                return PublishedScore(folder / SCORES / name, is_new=False)
-        place = free_path(folder / SCORES / f"{score.date[:10]}-{digest}")
-        write_folder(swap.stage / "score", files)
-        arrivals = [Arrival(swap.stage / "score", place)]
-        listing.scores[place.name] = score
+        alike = (folder / SCORES / name for name in listing.scores if digest in name)
+        place = next((one for one in alike if all((one / name).is_file() for name in files)), None)
+        is_new = place is None
+        arrivals = []
+        if place is None:
+            place = free_path(folder / SCORES / f"{score.date[:10]}-{digest}")
+            write_folder(swap.stage / "score", files)
+            arrivals.append(Arrival(swap.stage / "score", place))
+            listing.scores[place.name] = score
         if listing.entries and INDEX not in foreign_files(folder):
             arrivals += stage_index(swap, listing, latest={})
         for arrival in arrivals:
             arrival.arrive()
-    return PublishedScore(place, is_new=True)
+    return PublishedScore(place, is_new)
+
+
+def _hash_of(score: HeldUp) -> str:
+    """One model, one version of the data and one release give one score."""
+    parts = f"{score.model.identity} {score.version} {score.release}"
+    return hashlib.sha256(parts.encode()).hexdigest()[:HASH_DIGITS]

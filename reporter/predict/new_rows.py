@@ -26,7 +26,7 @@ from reporter.table.lookup import ColumnFinder
 from reporter.table.pieces import read_in_pieces
 from reporter.table.sheet_cells import half_converted_columns
 from reporter.table.sources import read_grid
-from reporter.table.types import Grid, ReadOptions, Spelling, Table, name_by_place, name_key
+from reporter.table.types import Grid, ReadOptions, Source, Spelling, name_by_place, name_key
 
 # Percentages that were never larger than this could be mistaken for fractions themselves.
 SMALL_PERCENTAGE = 2
@@ -37,6 +37,12 @@ class NewRows:
     cells: pd.DataFrame
     """Under the training table's column names."""
     delimiter: str | None
+    own_names: Mapping[str, str]
+    """What the rows' own file calls each column."""
+    is_a_later_piece: bool = False
+
+    def with_cells(self, cells: pd.DataFrame) -> "NewRows":
+        return replace(self, cells=cells)
 
     def labels(self, identifier: str | None) -> pd.Series:
         """Each row's identifier as it was typed, or else its number in the file."""
@@ -52,6 +58,21 @@ class TypedRows:
     """Per column, the rows whose cell was filled but could not be read."""
     doubtful: dict[str, np.ndarray]
     """And those whose cell could be read in two ways."""
+
+    @staticmethod
+    def joined(parts: Sequence["TypedRows"]) -> "TypedRows":
+        """Of several files."""
+        frame = pd.concat([part.frame for part in parts])
+        frame = frame.astype(dict.fromkeys(parts[0].frame.select_dtypes("category"), "category"))
+
+        def masks(by_part: list[dict[str, np.ndarray]]) -> dict[str, np.ndarray]:
+            none = [np.zeros(len(part.frame), dtype=bool) for part in parts]
+            return {
+                name: np.concatenate([own.get(name, gap) for own, gap in zip(by_part, none, strict=True)])
+                for name in frame
+            }
+
+        return TypedRows(frame, masks([part.unreadable for part in parts]), masks([part.doubtful for part in parts]))
 
     def take(self, positions: np.ndarray) -> "TypedRows":
         unreadable = {name: rows[positions] for name, rows in self.unreadable.items()}
@@ -77,36 +98,29 @@ def helpful_columns(study: Study) -> list[str]:
 
 
 def read_new_rows(
-    source: Path | pd.DataFrame, study: Study, spellings: Mapping[str, Spelling], series_columns: Sequence[str] = ()
+    source: Source,
+    study: Study,
+    spellings: Mapping[str, Spelling],
+    series_columns: Sequence[str] = (),
+    sheet: str | None = None,
 ) -> NewRows:
-    grid = _read_frame(source) if isinstance(source, pd.DataFrame) else read_grid(source, _options(study, spellings))
-    return _matched(grid, study, spellings, series_columns, is_a_file=isinstance(source, Path))
+    if isinstance(source, pd.DataFrame):
+        return _matched(_read_frame(source), study, spellings, series_columns)
+    grid = read_grid(source, replace(_options(study, spellings), sheet=sheet))
+    return _matched(_with_names(grid, study, spellings), study, spellings, series_columns)
 
 
 def new_rows_in_pieces(
     path: Path, study: Study, spellings: Mapping[str, Spelling], series_columns: Sequence[str]
 ) -> Iterator[NewRows]:
     """A large file is never held whole."""
-    for grid in read_in_pieces(path, _options(study, spellings)):
-        yield _matched(grid, study, spellings, series_columns, is_a_file=True)
+    for number, grid in enumerate(read_in_pieces(path, _options(study, spellings))):
+        rows = _matched(_with_names(grid, study, spellings), study, spellings, series_columns)
+        yield replace(rows, is_a_later_piece=number > 0)
 
 
-def table_as_new_rows(
-    table: Table, study: Study, spellings: Mapping[str, Spelling], series_columns: Sequence[str]
-) -> NewRows:
-    """Its cells as they were typed, since the model may read them otherwise than the table did."""
-    cells = pd.DataFrame({name: table.cells(name) for name in table.frame}, copy=False)
-    headings = {name: spelling.headings for name, spelling in table.spellings.items()}
-    grid = Grid(cells=cells, notes=(), headings=headings, delimiter=table.delimiter)
-    return _matched(grid, study, spellings, series_columns, is_a_file=False)
-
-
-def _matched(
-    grid: Grid, study: Study, spellings: Mapping[str, Spelling], series_columns: Sequence[str], is_a_file: bool
-) -> NewRows:
+def _matched(grid: Grid, study: Study, spellings: Mapping[str, Spelling], series_columns: Sequence[str]) -> NewRows:
     """A column that the model needs must be there."""
-    if is_a_file and _has_no_names(study):
-        grid = replace(grid, cells=_named_by_position(grid.cells, list(spellings), study.target.name))
     found = _find_columns(grid, spellings)
     needed = needed_columns(study, series_columns)
     if lacking := [name for name in needed if name not in found]:
@@ -117,7 +131,7 @@ def _matched(
             f"In {quoted(swapped)}, a spreadsheet converted only the dates up to the 12th, and so swapped their day "
             "and month. Write the dates to predict as 2024-12-31."
         )
-    return NewRows(cells, grid.delimiter)
+    return NewRows(cells, grid.delimiter, own_names=found)
 
 
 def type_rows(rows: NewRows, study: Study, spellings: Mapping[str, Spelling], needed: list[str]) -> TypedRows:
@@ -138,18 +152,20 @@ def type_rows(rows: NewRows, study: Study, spellings: Mapping[str, Spelling], ne
         if spellings[name].kind == "clock" and name in texts:
             doubtful[name] = times_in_another_form(texts[name], spellings[name])
         elif spellings[name].unit == "%":
-            fractions = _bare_fractions(name, cells[name], typed[name], spellings[name])
+            fractions = _bare_fractions(name, cells[name], typed[name], spellings[name], rows.is_a_later_piece)
             doubtful[name] = doubtful.get(name, False) | fractions
     return TypedRows(pd.DataFrame(typed, index=cells.index, copy=False), unreadable, doubtful)
 
 
-def _bare_fractions(name: str, cells: pd.Series, typed: pd.Series, spelling: Spelling) -> np.ndarray:
+def _bare_fractions(
+    name: str, cells: pd.Series, typed: pd.Series, spelling: Spelling, follows_others: bool
+) -> np.ndarray:
     """A spreadsheet stores 37% as 0.37, which is not the 37 that the model knows. A column of those is refused."""
     if spelling.sizes is None or spelling.sizes.largest <= SMALL_PERCENTAGE:
         return np.zeros(len(cells), dtype=bool)
     could_be_shares = (typed.abs() <= 1) & ~cells.astype(str).str.contains("%", na=False)
     are_fractions = could_be_shares & (typed % 1 > 0)
-    if are_fractions.any() and (could_be_shares | typed.isna()).all():
+    if are_fractions.any() and (could_be_shares | typed.isna()).all() and not follows_others:
         raise InputError(
             f"{quoted([name])} is in percent in the training table, but the rows to predict hold bare fractions "
             f"such as {typed.max():g}. Write them with their sign, as 37% or 0.37%."
@@ -184,12 +200,26 @@ def _has_no_names(study: Study) -> bool:
     return study.table.header is False or bool(study.table.names)
 
 
-def _named_by_position(cells: pd.DataFrame, names: list[str], target: str) -> pd.DataFrame:
+def _with_names(grid: Grid, study: Study, spellings: Mapping[str, Spelling]) -> Grid:
     """A file without names has all the training table's columns in their order, or all but the target."""
-    for layout in (names, [name for name in names if name != target]):
-        if len(layout) == cells.shape[1]:
-            return cells.set_axis(layout, axis=1)
-    return cells
+    if not _has_no_names(study):
+        return grid
+    names = list(spellings)
+    layouts = {len(names): names, len(names) - 1: [name for name in names if name != study.target.name]}
+    # An empty column may be an input that these rows lack, or only a spare separator.
+    for cells in (grid.cells, grid.cells.dropna(axis=1, how="all")):
+        if cells.shape[1] in layouts:
+            _refuse_an_unclear_last_column(cells, names, study.target.name)
+            return replace(grid, cells=cells.set_axis(layouts[cells.shape[1]], axis=1))
+    return grid
+
+
+def _refuse_an_unclear_last_column(cells: pd.DataFrame, names: list[str], target: str) -> None:
+    if cells.shape[1] == len(names) and names[-1] != target and cells.iloc[:, -1].isna().all():
+        raise InputError(
+            f"The rows to predict have no header and an empty last column, so either {quoted(names[-1:])} is empty or "
+            f"{quoted([target])} was left out. Remove that column's separator, or the column of {quoted([target])}."
+        )
 
 
 def _find_columns(grid: Grid, spellings: Mapping[str, Spelling]) -> dict[str, str]:

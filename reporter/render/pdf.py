@@ -5,7 +5,7 @@ import hashlib
 import io
 import shutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -30,6 +30,20 @@ class Pdf(NamedTuple):
     content: bytes
     font_advice: str | None
     """What to install, if some letters could not be drawn."""
+
+
+class PdfTrouble(NamedTuple):
+    font_advice: str | None = None
+    no_pango: PangoMissing | None = None
+
+
+def add_pdf(files: dict[str, bytes], name: str, lay_out: Callable[[], Pdf]) -> PdfTrouble:
+    """A command writes its other files even without Pango, and tells the user afterwards."""
+    try:
+        files[name], advice = lay_out()
+    except PangoMissing as error:
+        return PdfTrouble(no_pango=error)
+    return PdfTrouble(font_advice=advice)
 
 
 def report_pdf(files: Mapping[str, bytes], date: str) -> Pdf:

@@ -47,7 +47,13 @@ def _with_a_cut_off_before_the_test_file(plan: SplitPlan, resolved: Resolved) ->
     is_test = resolved.table.are_test_rows
     if is_test is None or plan.series is None:
         return plan
+    periods = plan.series.clock.periods(resolved.frame)
     last = int(plan.series.period_of_row(resolved.frame)[~is_test].max())
+    if periods[is_test].min() > last + plan.series.horizon:
+        raise InputError(
+            f"The test rows begin {periods[is_test].min() - last:,.0f} periods after the training rows end, beyond the "
+            f"horizon of {plan.series.horizon:,}. Add the rows in between, or raise `horizon` under [split] in a study."
+        )
     return replace(plan, series=replace(plan.series, last_to_train_on=last))
 
 

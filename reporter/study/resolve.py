@@ -80,7 +80,7 @@ def resolve(study: Study, table: Table) -> Resolved:
     columns, reasons = decide_columns(stated, table, codes)
     table = read_as(table, kinds_for_roles(columns, table), options)
     _check_benchmark(stated, table)
-    columns = {name: _with_privacy(name, column, table.frame[name]) for name, column in columns.items()}
+    columns = {name: with_privacy(name, column, table.frame[name]) for name, column in columns.items()}
     table = _without_quotes_from({name for name, column in columns.items() if column.personal}, table)
     return Resolved(
         study=stated.replacing(target=target, columns=columns),
@@ -172,7 +172,7 @@ def _check_benchmark(stated: Study, table: Table) -> None:
             )
 
 
-def _with_privacy(name: str, settings: ColumnSettings, column: pd.Series) -> ColumnSettings:
+def with_privacy(name: str, settings: ColumnSettings, column: pd.Series) -> ColumnSettings:
     assert settings.role is not None
     if settings.personal is None and is_personal(name, column, settings.role):
         return settings.replacing(personal=True)

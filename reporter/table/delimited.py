@@ -64,10 +64,14 @@ def read_with_layout(file: TableFile, options: ReadOptions) -> tuple[Grid, Layou
     return grid, Layout(delimiter, body.decimal, header)
 
 
-def read_further_rows(piece: bytes, layout: Layout, options: ReadOptions, rows_before: int, lines_before: int) -> Grid:
-    """A later piece of a file, which starts and ends between rows."""
+def read_further_rows(
+    piece: bytes, layout: Layout, options: ReadOptions, rows_before: int, lines_before: int
+) -> Grid | None:
+    """A later piece of a file, which starts and ends between rows. `None` if its lines are all blank."""
     data, _ = as_utf8(piece, options.encoding)
     _refuse_nul(data, lines_before)
+    if not data.strip():
+        return None
     data, _ = without_stray_quotes(data, layout.delimiter)
     body = Body(
         data=data,
@@ -79,7 +83,8 @@ def read_further_rows(piece: bytes, layout: Layout, options: ReadOptions, rows_b
         rows_before=rows_before,
         lines_before=lines_before,
     )
-    return replace(make_grid(_cells(body, options), layout.header, options, notes=()), delimiter=layout.delimiter)
+    cells = _cells(body, options)
+    return None if cells.empty else replace(make_grid(cells, layout.header, options, ()), delimiter=layout.delimiter)
 
 
 def _cells(body: Body, options: ReadOptions) -> pd.DataFrame:

@@ -78,11 +78,23 @@ def parquet_in_pieces(file: TableFile, options: ReadOptions, rows: int) -> Itera
     with _open_parquet(file) as content:
         fits_one_piece = content.metadata.num_rows <= rows
         batches = [content.read(use_threads=False)] if fits_one_piece else content.iter_batches(rows, use_threads=False)
-        rows_before = 0
+        counter, rows_before = _named_counter(content), 0
         for batch in batches:
-            grid = read_frame(_to_pandas(batch), options, "a Parquet file")
+            frame = _to_pandas(batch)
+            if counter is not None:
+                frame.index = counter[rows_before : rows_before + len(frame)]
+            grid = read_frame(frame, options, "a Parquet file")
             yield replace(grid, cells=grid.cells.set_axis(grid.cells.index + rows_before))
             rows_before += batch.num_rows
+
+
+def _named_counter(content: Any) -> pd.RangeIndex | None:
+    """pandas stores such an index only by its ends, and pyarrow restores it only for the whole table."""
+    for index in (content.schema_arrow.pandas_metadata or {}).get("index_columns", []):
+        if isinstance(index, dict) and index["name"] is not None:
+            counter = pd.RangeIndex(index["start"], index["stop"], index["step"], name=index["name"])
+            return counter if len(counter) == content.metadata.num_rows else None
+    return None
 
 
 @contextmanager

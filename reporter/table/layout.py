@@ -20,7 +20,12 @@ MOST_FOOT_ROWS = 10
 def make_grid(cells: pd.DataFrame, header: Header, options: ReadOptions, notes: Sequence[Note]) -> Grid:
     """`notes` says what was done to get the cells."""
     said = [*notes, *header.notes]
-    used = [place for place, name in enumerate(header.names) if name or not _is_blank(cells.iloc[:, place]).all()]
+    go_by_place = options.keep_every_row and not any(header.names)
+    used = [
+        place
+        for place, name in enumerate(header.names)
+        if name or go_by_place or not _is_blank(cells.iloc[:, place]).all()
+    ]
     if skipped := len(header.names) - len(used):
         said.append(Note(f"Empty columns without a name were skipped: {skipped:,}"))
         cells = cells.iloc[:, used]

@@ -33,21 +33,21 @@ def without_stray_quotes(data: bytes, delimiter: str) -> tuple[bytes, list[Note]
     return "".join(lines).encode(), [Note(f"A stray quote on line {mended[0]:,} was ignored{others}")]
 
 
-def lines_of_whole_rows(lines: Sequence[str], delimiter: str) -> int:
-    """How many of these first lines of a file can be cut off without cutting through a cell."""
-    at = 0
-    for start in (place for place, line in enumerate(lines) if line.count('"') % 2):
-        if start < at:
-            continue
-        spanned = _lines_in_row(lines, start, delimiter)
-        if start + FOLLOWING_LINES >= len(lines):  # too near the end to tell whether it is stray
-            return start
-        if spanned > 1 and _swallows_rows(lines, start, spanned, delimiter):
+def whole_rows(lines: Sequence[str], delimiter: str) -> tuple[int, int]:
+    """How many of these first lines of a file can be cut off without cutting through a cell, and the rows in them."""
+    if not any(line.count('"') % 2 for line in lines):
+        return len(lines), len(lines)
+    at = rows = 0
+    while at < len(lines):
+        spanned = _lines_in_row(lines, at, delimiter) if '"' in lines[at] else 1
+        is_too_near_the_end = at + FOLLOWING_LINES >= len(lines)
+        if spanned > 1 and not is_too_near_the_end and _swallows_rows(lines, at, spanned, delimiter):
             spanned = 1
-        if start + spanned > len(lines):
-            return start
-        at = start + spanned
-    return len(lines)
+        if spanned > 1 and (is_too_near_the_end or at + spanned > len(lines)):
+            break
+        at += spanned
+        rows += 1
+    return at, rows
 
 
 def _has_unpaired_quotes(data: bytes) -> bool:

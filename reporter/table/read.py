@@ -14,10 +14,10 @@ from reporter.table.convert import convert, holds_plain_numbers
 from reporter.table.decimal_marks import Locale
 from reporter.table.notes import Note, counted, quotable
 from reporter.table.numbers import parse_number
-from reporter.table.sources import Source, read_grid
+from reporter.table.sources import read_grid
 from reporter.table.spelling import ColumnReader, ColumnReading, decimal_vote, number_markers
 from reporter.table.totals import total_rows, totals_note
-from reporter.table.types import Grid, Kind, ReadOptions, Sizes, Spelling, Table
+from reporter.table.types import Grid, Kind, ReadOptions, Sizes, Source, Spelling, Table
 from reporter.table.version import data_version
 
 SIZE_ROWS = 2000
@@ -35,11 +35,11 @@ def read_table(source: Source, options: ReadOptions | None = None) -> Table:
     texts = _text_columns(grid)
     table = _typed(grid, texts, options)
     totals = total_rows(table.frame, texts)
-    if not totals:
-        return table
-    # Without its label "Total", a column may be of another kind.
-    grid = replace(grid, cells=grid.cells.drop(totals), notes=(*grid.notes, totals_note(totals)))
-    return type_grid(grid, options)
+    if totals:
+        # Without its label "Total", a column may be of another kind.
+        grid = replace(grid, cells=grid.cells.drop(totals), notes=(*grid.notes, totals_note(totals)))
+        table = type_grid(grid, options)
+    return replace(table, sources=(source,))
 
 
 def type_grid(grid: Grid, options: ReadOptions) -> Table:

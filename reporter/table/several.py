@@ -7,11 +7,12 @@ from pathlib import Path
 import pandas as pd
 
 from reporter.errors import InputError, quoted
+from reporter.table.joining import Piece, joined_cells, own_readings
+from reporter.table.layout import unique_names
 from reporter.table.lookup import ColumnFinder
 from reporter.table.notes import Note
 from reporter.table.read import read_table, type_grid
-from reporter.table.sources import Source
-from reporter.table.types import DecimalMark, FilePart, Grid, ReadOptions, Table, name_key
+from reporter.table.types import FilePart, Grid, ReadOptions, Source, Table, name_key
 from reporter.table.version import with_test_rows
 
 
@@ -23,38 +24,31 @@ class _File:
     own_names: dict[str, str]
     """For each column of the first file, its name in this one."""
 
+    def piece_of(self, column: str) -> Piece:
+        return Piece(self.name, self.table, self.own_names[column])
+
 
 def read_tables(sources: Sequence[Source], test: Source | None, options: ReadOptions) -> Table:
-    """Each file is read by itself, for its header, its dialect and its totals. Their cells are then typed together."""
+    """Each file is read by itself, for its header, its dialect and its totals."""
     if len(sources) == 1 and test is None:
         return read_table(sources[0], options)
     files = _read_each(sources, test, options)
-    first = files[0].table
-    parts = _parts(files)
-    lines = [file.table.frame.index + part.offset for file, part in zip(files, parts, strict=True)]
-    cells = pd.DataFrame({name: _joined_column(name, files) for name in first.frame}, copy=False)
-    grid = Grid(
-        cells=cells.set_axis(lines[0].append(lines[1:])),
-        notes=tuple(note for file in files for note in _notes_on_the_file(file)),
-        headings={name: spelling.headings for name, spelling in first.spellings.items()},
-        encoding=first.encoding,
-        delimiter=first.delimiter,
-        decimal=_shared_decimal(files),
-    )
-    table = replace(type_grid(grid, options), parts=parts)
-    return table if test is None else replace(table, version=with_test_rows(table.version, len(lines[-1])))
+    files = [_with_words_as_typed(file, files, options) for file in files]
+    table = _joined(files, options)
+    return table if test is None else replace(table, version=with_test_rows(table.version, len(files[-1].table.frame)))
 
 
 def _read_each(sources: Sequence[Source], test: Source | None, options: ReadOptions) -> list[_File]:
+    names = [one.name if isinstance(one, Path) else f"DataFrame {place + 1}" for place, one in enumerate(sources)]
+    if test is not None:
+        names.append(test.name if isinstance(test, Path) else "the test DataFrame")
     files: list[_File] = []
-    for number, source in enumerate([*sources] if test is None else [*sources, test], start=1):
-        is_test = number > len(sources)
-        name = source.name if isinstance(source, Path) else "the test DataFrame" if is_test else f"DataFrame {number}"
+    for name, source in zip(unique_names(names), [*sources, test], strict=False):
         table = read_table(source, options)
         for earlier in files:
             if earlier.table.version == table.version:
                 raise InputError(f"{name} holds the same rows as {earlier.name}. Leave one of them out.")
-        file = _File(name, table, is_test, own_names={column: column for column in table.frame})
+        file = _File(name, table, is_test=len(files) == len(sources), own_names={one: one for one in table.frame})
         files.append(_matched(file, files[0], options) if files else file)
     return files
 
@@ -79,6 +73,45 @@ def _matched(file: _File, first: _File, options: ReadOptions) -> _File:
     return replace(file, own_names=found)
 
 
+def _with_words_as_typed(file: _File, files: list[_File], options: ReadOptions) -> _File:
+    """A column of words may hold only numbers in one file, where 1.10 must not have become 1.1."""
+    worded = (name for name in file.own_names if any(one.piece_of(name).spelling.kind == "words" for one in files))
+    parsed = [file.own_names[name] for name in worded if not file.piece_of(name).was_text]
+    if not parsed:
+        return file
+    (source,) = file.table.sources
+    return replace(file, table=read_table(source, replace(options, as_text=frozenset(map(name_key, parsed)))))
+
+
+def _joined(files: list[_File], options: ReadOptions) -> Table:
+    first, parts = files[0].table, _parts(files)
+    lines = [file.table.frame.index + part.offset for file, part in zip(files, parts, strict=True)]
+    index = lines[0].append(lines[1:])
+    pieces = {name: [file.piece_of(name) for file in files] for name in first.frame}
+    kept = {name: reading for name, own in pieces.items() if (reading := own_readings(name, own))}
+    cells = {name: kept[name].values if name in kept else joined_cells(own) for name, own in pieces.items()}
+    grid = Grid(
+        cells=pd.DataFrame(cells, copy=False).set_axis(index),
+        notes=tuple(note for file in files for note in _notes_on_the_file(file)),
+        headings={name: spelling.headings for name, spelling in first.spellings.items()},
+        encoding=first.encoding,
+        delimiter=first.delimiter,
+        decimal=next((file.table.decimal for file in files if file.table.decimal), None),
+    )
+    table = type_grid(grid, options)
+    spellings = {name: replace(one.spelling, sizes=table.spellings[name].sizes) for name, one in kept.items()}
+    originals = {name: joined_cells(pieces[name]).set_axis(index) for name, one in kept.items() if one.was_text}
+    return replace(
+        table,
+        spellings={**table.spellings, **spellings},
+        originals={**table.originals, **originals},
+        limits={**table.limits, **{name: one.limits for name, one in kept.items()}},
+        notes=(*table.notes, *(note for one in kept.values() for note in one.notes)),
+        sources=tuple(source for file in files for source in file.table.sources),
+        parts=parts,
+    )
+
+
 def _parts(files: list[_File]) -> tuple[FilePart, ...]:
     parts, offset = [], 0
     for file in files:
@@ -87,37 +120,7 @@ def _parts(files: list[_File]) -> tuple[FilePart, ...]:
     return tuple(parts)
 
 
-def _joined_column(name: str, files: list[_File]) -> pd.Series:
-    """As it was typed, so that one file can settle another's doubts. Files that prove different ways keep theirs."""
-    proven = [_proven_way(file.table, file.own_names[name]) for file in files]
-    ways_differ = len(set(filter(None, proven))) > 1
-    pieces = [
-        file.table.frame[file.own_names[name]] if way and ways_differ else file.table.cells(file.own_names[name])
-        for file, way in zip(files, proven, strict=True)
-    ]
-    if len({piece.dtype for piece in pieces}) > 1:
-        pieces = [piece.astype(object) for piece in pieces]
-    return pd.concat(pieces, ignore_index=True)
-
-
-def _proven_way(table: Table, name: str) -> str | None:
-    """The decimal mark or the order of day and month of a column of text, unless it has none or it was guessed."""
-    spelling = table.spellings[name]
-    was_guessed = any(note.doubtful and note.column == name for note in table.notes)
-    if was_guessed or name not in table.originals or table.frame[name].isna().all():
-        return None
-    if spelling.kind == "date":
-        return spelling.dates.order if spelling.dates.separator else None
-    return spelling.decimal if spelling.kind == "number" else None
-
-
-def _shared_decimal(files: list[_File]) -> DecimalMark | None:
-    marks = {file.table.decimal for file in files if file.table.decimal}
-    return marks.pop() if len(marks) == 1 else None
-
-
 def _notes_on_the_file(file: _File) -> list[Note]:
-    """Those on its columns are made anew, from all the files."""
     notes = [note for note in file.table.notes if note.column is None]
     if unused := [name for name in file.table.frame if name not in file.own_names.values()]:
         notes.append(Note(f"Columns that only the test rows have were skipped: {quoted(unused)}"))

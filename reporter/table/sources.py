@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeAlias
 
 import pandas as pd
 
@@ -13,9 +12,7 @@ from reporter.table.delimited import read_delimited
 from reporter.table.files import TableFile, unpacked
 from reporter.table.header import EMPTY_FILE
 from reporter.table.text import SAVE_AS
-from reporter.table.types import Grid, ReadOptions
-
-Source: TypeAlias = Path | pd.DataFrame
+from reporter.table.types import Grid, ReadOptions, Source
 
 PARQUET = (".parquet", ".pq")
 _READERS = {

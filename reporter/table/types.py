@@ -3,13 +3,15 @@
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from pathlib import Path
+from typing import Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from reporter.table.notes import Note
 
+Source: TypeAlias = Path | pd.DataFrame
 Kind = Literal["number", "date", "clock", "words"]
 DecimalMark = Literal[".", ","]
 DateOrder = Literal["month first", "day first", "year first"]
@@ -139,6 +141,7 @@ class Table:
     delimiter: str | None = None
     decimal: DecimalMark | None = None
     """The mark that the file's plain numbers prove."""
+    sources: tuple[Source, ...] = ()
     parts: tuple[FilePart, ...] = ()
     """Empty for a single file."""
 

@@ -10,30 +10,12 @@ from reporter.analysis.results.root import Results
 from reporter.archive.entries import entry_files, read_entries, safe_name
 from reporter.archive.history import history
 from reporter.archive.previous import stored_files
-from reporter.build import BuildOptions, build
 from reporter.errors import SetupError
 from reporter.render.pages import report_html, verdict_text
-from reporter.render.pdf import Pdf
-from reporter.request import make_request
 from reporter.study.file import load_study
-from tests.support import ROOT, orchard, write_study
+from tests.archive.building import FIXTURES, GROWN, built
 
-GROWN = orchard(1000).assign(tree_id=range(1000))
-FIXTURE = ROOT / "tests" / "archive" / "format-1"
-
-
-def built(folder, frame, extra="", target="harvest", label=None, **options):
-    request = make_request(stated=write_study(folder, frame, target, extra), label=label)
-    done = build(request, BuildOptions(out=folder / "out", name="s", **options), lambda message: None)
-    return done.published, json.loads((folder / "out" / "s" / "results.json").read_text())
-
-
-@pytest.fixture(scope="module", autouse=True)
-def quick_pdf():
-    """The layout takes most of a build's time, and the archive treats the PDF as any other bytes."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("reporter.build.report_pdf", lambda files, date: Pdf(b"%PDF " + date.encode(), font_advice=None))
-        yield
+FIXTURE = FIXTURES / "format-1"
 
 
 @pytest.fixture(scope="module")

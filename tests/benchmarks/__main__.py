@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -137,6 +138,25 @@ def commands(folder):
         yield f"{what}: {cost}, {cost.seconds / base.seconds:.2f} of that"
 
 
+def routine(folder):
+    """Against what any program must pay: importing XGBoost, and reading the file."""
+    frame = generated(1_005_000)
+    build(saved(frame[:5000], folder / "t.csv"), "--target", "y", "--out", folder)
+    bare = "import sys, pandas, xgboost; pandas.read_csv(sys.argv[1])"
+    for rows in (1000, 100_000, 1_000_000):
+        table = saved(frame[5000 : 5000 + rows], folder / "new.csv")
+        base, *costs = in_turn(
+            partial(run, "-c", bare, table),
+            partial(run, "-m", "reporter", "predict", table, "--out", folder),
+            partial(run, "-c", "import sys, reporter; reporter.load(sys.argv[1]).predict(sys.argv[2])", folder, table),
+            partial(run, "-m", "reporter", "score", table, "--out", folder),
+            rounds=3 if rows == 1000 else 1,
+        )
+        for what, cost in zip(("predict", "load and predict in Python", "score"), costs, strict=True):
+            yield f"{what}, {rows:,} rows: {cost} against {base}, {cost.seconds / base.seconds:.1f} times"
+    yield f"a build that is archived already: {build(folder / 't.csv', '--target', 'y', '--out', folder)}"
+
+
 def ten_million(folder):
     table = saved(generated(10_000_000), folder / "t.csv")
     yield f"under a cap of 16 GB: {run('-c', CAPPED, 'build', table, '--target', 'y', '--quiet')}"
@@ -144,7 +164,7 @@ def ten_million(folder):
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
-    for benchmark in (notebook, mljar, million, growth, series, reading, commands, ten_million)
+    for benchmark in (notebook, mljar, million, growth, series, reading, commands, routine, ten_million)
 }
 
 for name in sys.argv[1:] or list(BENCHMARKS)[:-1]:

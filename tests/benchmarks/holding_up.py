@@ -70,7 +70,7 @@ def trial(case, seed, models):
         month = next_month()
         estimates = report.model.predict(month)
         worse = month.assign(y=estimates + TIMES_WORSE * (month.y - estimates))
-        same, changed = (hold_up(report.model, report.record, read_table(rows), []) for rows in (month, worse))
+        same, changed = (hold_up(report.model, report.record, read_table(rows)) for rows in (month, worse))
         outcomes.append(
             {
                 "Kind": case[0],

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from reporter import InputError
-from tests.support import analysed
+from tests.support import analysed, orchard
 
 HEADER = "sold;area;state;noise\n"
 
@@ -81,3 +81,13 @@ def test_times_and_percentages_in_another_form_are_flagged():
         pd.DataFrame({"took": ["59:00", "1:01:00", "9:00"], "off": ["12%", "12", "0.25"]})
     ).flag
     assert flags.tolist() == ["", "could be read in two ways: took", "could be read in two ways: off"]
+
+
+def test_an_empty_column_of_a_file_without_names_shifts_no_other(tmp_path):
+    frame = orchard()
+    frame.to_csv(tmp_path / "train.csv", index=False, header=False)
+    model = analysed(tmp_path / "train.csv", table={"header": False, "names": list(frame)}).model
+    new = frame[:20].assign(water=None)
+    for rows in (new, new.drop(columns="harvest"), new.assign(harvest=None)):
+        rows.to_csv(tmp_path / "new.csv", index=False, header=False)
+        np.testing.assert_allclose(model.predict(tmp_path / "new.csv"), model.predict(new))

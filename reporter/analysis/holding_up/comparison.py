@@ -1,11 +1,15 @@
 """The whole comparison, from a saved model and a table to its results."""
 
+from pathlib import Path
+
 import numpy as np
 
 from reporter import __version__
 from reporter.analysis.holding_up import judging
 from reporter.analysis.holding_up.drift import find_drift
+from reporter.analysis.holding_up.reading import about_later_files, read_for
 from reporter.analysis.holding_up.showing import as_shown
+from reporter.analysis.holding_up.skipping import rows_that_count
 from reporter.analysis.holding_up.trial import Trial, run_trial
 from reporter.analysis.holding_up.weak_spots import cut_by_period, find_weak_spots
 from reporter.analysis.results.errors import Dots
@@ -17,6 +21,7 @@ from reporter.analysis.sections.amounts.signs import total_ratio
 from reporter.analysis.sections.drivers import SHOWN_INPUTS, can_be_shown
 from reporter.analysis.sections.reproduction import now
 from reporter.analysis.summary.inventory import are_years
+from reporter.features.matrix import Rows
 from reporter.predict.model import ReportModel
 from reporter.predict.ranges import LEVEL
 from reporter.predict.record.record import Promise, Record
@@ -31,13 +36,17 @@ CHARTED_ROWS, LISTED_MISSES = 500, 5
 SEARCHED_INPUTS, SEARCHED_LEVELS = 8, 50
 
 
-def hold_up(model: ReportModel, record: Record, table: Table, files: list[str], study: Study | None = None) -> HeldUp:
+def hold_up(model: ReportModel, record: Record, table: Table, study: Study | None = None) -> HeldUp:
     """`study` is that of a new report, in which the comparison will stand."""
     origin, promise = record.origin, record.promise
-    trial = run_trial(model, record.seen, table)
+    read = read_for(model, table, study.table if study else about_later_files(model.study))
+    encoded = Rows(model.encoder_.encode(read.frame), read.y, model.encoder_.features)
+    counted = rows_that_count(model, record.seen, table, read, encoded)
+    trial = run_trial(model, read, encoded, counted.positions)
     scored = trial.scored
-    shown = as_shown(model, record, table, trial.table, study)
-    inputs = [profile.column for profile in record.inputs if can_be_shown(profile.column, shown.study)]
+    shown = as_shown(model, record, table, read, study)
+    watched = [profile.column for profile in record.inputs]
+    inputs = [name for name in watched if can_be_shown(name, shown.study)]
 
     scoring = _scoring(model, promise)
     achieved = scoring.scores(scored.y, scored.predictions)
@@ -55,7 +64,7 @@ def hold_up(model: ReportModel, record: Record, table: Table, files: list[str], 
     return HeldUp(
         date=now().isoformat(),
         release=__version__,
-        files=files,
+        files=[source.name for source in table.sources if isinstance(source, Path)],
         version=table.version,
         model=ScoredModel(
             date=origin.date,
@@ -65,9 +74,10 @@ def hold_up(model: ReportModel, record: Record, table: Table, files: list[str], 
             rows=origin.rows,
             was_useful=promise.is_useful,
         ),
-        target=_subject(shown, trial, inputs),
+        target=_subject(shown, trial, watched),
         rows=len(scored),
-        skipped=trial.skipped,
+        skipped=counted.skipped,
+        look_alikes=counted.look_alikes,
         ahead=_ahead(model, trial),
         promised=promised,
         reported_mae=promise.scores["mae"] or 0,
@@ -87,7 +97,7 @@ def hold_up(model: ReportModel, record: Record, table: Table, files: list[str], 
         inputs_watched=len(record.inputs),
         has_room_for_weak_spots=any(len(own) > 1 for own in cuts.values()),
         weak_spots=find_weak_spots(scored, cuts),
-        largest_misses=RowLister(shown, inputs[:SHOWN_INPUTS]).largest_misses(scored, LISTED_MISSES),
+        largest_misses=RowLister(shown, inputs[:SHOWN_INPUTS]).heaviest(scored, np.abs(scored.errors), LISTED_MISSES),
         dots=Dots(observed=scored.y[charted].tolist(), predicted=scored.predictions[charted].tolist()),
         build_again=[reason for reason, applies in reasons.items() if applies],
     )
@@ -107,9 +117,9 @@ def _promised_scores(promise: Promise, scoring: Scoring, factor: float) -> Score
     return {name: factor * (promise.scores[name] or 0) for name in kept}
 
 
-def _subject(shown: Resolved, trial: Trial, inputs: list[str]) -> Subject:
+def _subject(shown: Resolved, trial: Trial, watched: list[str]) -> Subject:
     study = shown.study
-    numbers = trial.table[[*shown.series_columns, *inputs]].select_dtypes("float")
+    numbers = shown.frame[[*shown.series_columns, *watched]].select_dtypes("float")
     values = np.concatenate([trial.scored.y, trial.scored.predictions])
     return Subject(
         name=study.target.name,
@@ -120,6 +130,7 @@ def _subject(shown: Resolved, trial: Trial, inputs: list[str]) -> Subject:
         row=study.row,
         rows=study.rows,
         identifier=study.identifier,
+        labels={name: label for name in watched if (label := study.columns[name].label)},
         years=[name for name, column in numbers.items() if are_years(column.min(), column.max())],
     )
 

@@ -25,7 +25,6 @@ NAMED_LEVELS = 3
 def find_drift(
     profiles: list[InputProfile], features: tuple[Feature, ...], trial: Trial, shown: Resolved
 ) -> list[Drift]:
-    """The weightiest first."""
     drift = []
     for profile in profiles:
         values = trial.X[:, profile.place]

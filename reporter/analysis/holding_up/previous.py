@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from reporter.analysis.holding_up.comparison import hold_up
-from reporter.analysis.holding_up.trial import NothingToScore
+from reporter.analysis.holding_up.skipping import NothingToScore
 from reporter.analysis.results.held_up import HeldUp, WhyNotHeldUp
 from reporter.errors import InputError
 from reporter.predict.new_rows import LackingColumns
@@ -23,9 +23,8 @@ def hold_up_previous(model_file: Path | None, table: Table, study: Study) -> Hel
         return "no_model"
     if record.origin.version == table.version:
         return "no_new_rows"
-    files = [*study.table.paths, *filter(None, [study.table.test])]
     try:
-        return hold_up(model, record, table, files, study)
+        return hold_up(model, record, table, study)
     except NothingToScore as error:
         return error.why
     except LackingColumns:

@@ -95,11 +95,13 @@ def make_record(
 
 
 def _profiles(model: ReportModel, rows: Rows, drivers: Drivers, ties: Ties) -> list[InputProfile]:
-    """Dates move on by nature, and are no drift."""
+    """The weightiest first, and then the columns like them. Dates move on by nature, and are no drift."""
     study = model.study
     dates = {*study.with_role("date"), study.split.time}
     weighty = [one for one in drivers.importance if one.is_clear and one.share >= SMALLEST_SHARE]
-    shares = {name: one.share for one in weighty for name in one.columns if name not in dates}
+    leaders = {one.column: one.share for one in weighty}
+    like_them = {name: one.share for one in weighty for name in one.together_with}
+    shares = {name: share for name, share in (leaders | like_them).items() if name not in dates}
     sample = np.arange(len(rows.y))[every_nth(len(rows.y), PROFILED_ROWS)]
     columns = [feature.column for feature in rows.features]
     profiles = []

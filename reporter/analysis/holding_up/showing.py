@@ -2,26 +2,27 @@
 
 from dataclasses import replace
 
-import pandas as pd
-
+from reporter.analysis.holding_up.reading import ModelsRows
 from reporter.predict.model import ReportModel
 from reporter.predict.record.record import Record
 from reporter.study.disclosure import FEWEST_ROWS_TO_NAME
-from reporter.study.resolve import Resolved
+from reporter.study.resolve import Resolved, with_privacy
 from reporter.study.schema import ColumnSettings, Study
 from reporter.table.types import Table, name_key
 
 
-def as_shown(model: ReportModel, record: Record, table: Table, typed: pd.DataFrame, now: Study | None) -> Resolved:
-    """The typed rows under the model's study. Where a new study is stricter than that, it wins."""
-    study = model.study if now is None else _as_strict_as(now, model.study)
-    if study.identifier not in typed:
-        study = study.replacing(identifier=None)
+def as_shown(model: ReportModel, record: Record, table: Table, read: ModelsRows, now: Study | None) -> Resolved:
+    """The rows under the model's study. A column may have come to hold people, and a new study may be stricter."""
+    frame, study = read.frame, model.study
+    columns = {name: with_privacy(name, column, frame[name]) for name, column in study.columns.items() if name in frame}
+    study = study.replacing(columns=columns, identifier=study.identifier if study.identifier in frame else None)
+    if now:
+        study = _as_strict_as(now, study, read.names_in_the_table)
     return Resolved(
         study=study,
         stated=study,
-        table=replace(table, frame=typed, spellings=model.spellings),
-        rows_read=len(typed),
+        table=replace(table, frame=frame, spellings=model.spellings),
+        rows_read=len(frame),
         rows_dropped={},
         reasons={},
         series_columns=model.series_columns,
@@ -29,15 +30,14 @@ def as_shown(model: ReportModel, record: Record, table: Table, typed: pd.DataFra
     )
 
 
-def _as_strict_as(now: Study, study: Study) -> Study:
-    def column_now(name: str, column: ColumnSettings) -> ColumnSettings:
-        own = now.columns.get(name, column)
-        is_hidden = own.personal or own.role in ("dropped", "identifier", "group", "text")
-        return column.replacing(personal=True) if is_hidden else column
+def _as_strict_as(now: Study, study: Study, names_now: dict[str, str]) -> Study:
+    def is_hidden(column: ColumnSettings | None) -> bool:
+        return column is None or bool(column.personal) or column.role in ("dropped", "identifier", "group", "text")
 
+    hidden = [name for name in study.columns if is_hidden(now.columns.get(names_now[name]))]
     names_rare_levels = study.report.name_rare_levels and now.report.name_rare_levels
     return study.replacing(
-        columns={name: column_now(name, column) for name, column in study.columns.items()},
+        columns=study.columns | {name: study.columns[name].replacing(personal=True) for name in hidden},
         identifier=study.identifier if study.identifier == now.identifier else None,
         report=study.report.replacing(name_rare_levels=names_rare_levels),
     )

@@ -6,7 +6,7 @@ from reporter.analysis.results.errors import Dots, RowError
 from reporter.analysis.results.part import Cell, Part, Real, Scores
 
 HeldVerdict = Literal["held", "worse", "better"]
-Skipped = Literal["seen", "no_target", "incomplete", "out_of_reach"]
+Skipped = Literal["seen", "no_target", "unreadable", "repeated", "incomplete", "out_of_reach"]
 Adjustment = Literal["steps", "entities"]
 """Why the promise for these rows is not page one's figure: how far ahead they lie, or whose they are."""
 DriftKind = Literal["higher", "lower", "spread", "missing", "level", "new_levels", "other"]
@@ -35,6 +35,8 @@ class Subject(Part):
     row: str
     rows: str | None
     identifier: str | None
+    labels: dict[str, str]
+    """The study's, for the inputs that are watched."""
     years: list[str]
     """The columns whose numbers are years."""
 
@@ -86,6 +88,8 @@ class HeldUp(Part):
     target: Subject
     rows: int
     skipped: dict[Skipped, int]
+    look_alikes: int
+    """Counted rows that equal one of the model's own, where nothing tells a repeat from a coincidence."""
     ahead: Ahead | None
     promised: Scores
     reported_mae: Real

@@ -90,13 +90,13 @@ class History:
         return later
 
     def usual_misses(self, frame: pd.DataFrame) -> np.ndarray:
-        """Of each row's entity at the end, over the mean of the entities that had not stopped by then."""
+        """Of each row's entity at the end, over the mean of those with a recent past. Any other counts as average."""
         entities = np.arange(len(self.targets.values))
         at_the_end = np.full(len(entities), self.last_period)
         past = read_past(self.targets, self.open_targets, self.series, Asked(entities, at_the_end + 1, at_the_end))
         units = past.asides["unit"]
         is_running = self.targets.silence(entities, at_the_end) <= self.series.horizon
-        return units[self._entities(frame)] / units[is_running].mean()
+        return np.where(is_running, units / units[is_running].mean(), 1)[self._entities(frame)]
 
     def is_beyond_the_horizon(self, frame: pd.DataFrame) -> np.ndarray:
         return self._asked_by(frame).steps > self.series.horizon

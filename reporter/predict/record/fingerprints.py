@@ -1,8 +1,8 @@
 """Which rows a model has learned from, told by hashes of their identifier, their inputs and their target.
 
 No single one will do. Identifiers can start again in each file, a true value or an input can be corrected later, and
-rows with few inputs are alike by nature. So a row counts as seen if two of the three agree, or if inputs that seldom
-repeat do. Each such clue counts only where more rows have it than chance would give.
+rows with few inputs are alike by nature. So there are several clues, each tried on the rows that those before it left,
+and a clue counts only where more rows have it than chance would give.
 """
 
 from dataclasses import dataclass
@@ -13,12 +13,12 @@ from scipy.special import bdtrc
 
 from reporter.features.matrix import Rows
 from reporter.sampling import every_nth
-from reporter.split.hashes import chance_of_agreeing, hash_column, made_distinct, scrambled
+from reporter.split.hashes import NATURAL_TWINS, chance_of_agreeing, hash_column, made_distinct, scrambled
 
-# Inputs tell a row by themselves if no more than this share of new rows would have a twin by chance.
-RARE_TWINS = 0.05
 # A clue counts if chance would give it to so many rows this seldom.
 BY_CHANCE = 1e-3
+# So many rows in the same order are no coincidence, unless most of them only repeat the row before.
+RUN_ROWS = 32
 # A table extends the model's own if it holds this share of its rows, each as often.
 WHOLE_TABLE = 0.995
 SAMPLE_ROWS = 5000
@@ -26,7 +26,7 @@ SAMPLE_ROWS = 5000
 
 @dataclass(frozen=True)
 class Fingerprints:
-    """Each has one hash per row."""
+    """Each has one hash per row, in the table's order."""
 
     identifiers: np.ndarray | None
     inputs: np.ndarray
@@ -35,6 +35,10 @@ class Fingerprints:
     @property
     def contents(self) -> np.ndarray:
         return _paired(self.inputs, self.targets)
+
+    def take(self, rows: np.ndarray) -> "Fingerprints":
+        identifiers = None if self.identifiers is None else self.identifiers[rows]
+        return Fingerprints(identifiers, self.inputs[rows], self.targets[rows])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,35 +53,62 @@ class SeenRows:
 
     def among(self, new: Fingerprints) -> np.ndarray:
         """A mask of the new rows."""
-        old = self.rows
-        is_seen = self._by_identifier(new)
-        clues = [(old.contents, new.contents, self.twin_rows)]
-        if self.twin_inputs <= RARE_TWINS:
-            clues.append((old.inputs, new.inputs, self.twin_inputs))
-        for old_hashes, new_hashes, chance in clues:
-            rest = np.flatnonzero(~is_seen)
-            matches = _are_among(made_distinct(new_hashes[rest]), made_distinct(old_hashes))
-            holds_the_table = new.identifiers is None and matches.sum() >= WHOLE_TABLE * len(old_hashes)
-            if holds_the_table or _is_beyond_chance(matches.sum(), len(rest), chance):
-                is_seen[rest[matches]] = True
+        if self._has_identifiers(new):
+            clues = [self._same_identifier_and_inputs, self._same_identifier_and_target, self._same_contents]
+        else:
+            clues = [self._same_order, self._same_contents, self._same_rare_inputs]
+        is_seen = np.zeros(len(new.inputs), dtype=bool)
+        for clue in clues:
+            is_seen[~is_seen] = clue(new.take(~is_seen))
+        if not is_seen.any() and not self._has_identifiers(new):
+            return self._same_table(new)
         return is_seen
 
-    def _by_identifier(self, new: Fingerprints) -> np.ndarray:
-        old = self.rows
-        is_seen = np.zeros(len(new.inputs), dtype=bool)
-        if old.identifiers is None or new.identifiers is None:
-            return is_seen
-        is_familiar = _are_among(new.identifiers, old.identifiers)
-        clues = [(old.inputs, new.inputs, self.equal_inputs), (old.targets, new.targets, self.equal_targets)]
-        for old_hashes, new_hashes, chance in clues:
-            matches = ~is_seen & _are_among(_paired(new.identifiers, new_hashes), _paired(old.identifiers, old_hashes))
-            if _is_beyond_chance(matches.sum(), (is_familiar & ~is_seen).sum(), chance):
-                is_seen |= matches
-        return is_seen
+    def look_alikes(self, new: Fingerprints) -> int:
+        """Of rows that were not found to be seen, how many still might be."""
+        cannot_tell = not self._has_identifiers(new) and self.twin_rows > NATURAL_TWINS
+        return int(_matched(new.contents, self.rows.contents).sum()) if cannot_tell else 0
+
+    def _has_identifiers(self, new: Fingerprints) -> bool:
+        return self.rows.identifiers is not None and new.identifiers is not None
+
+    def _same_identifier_and_inputs(self, new: Fingerprints) -> np.ndarray:
+        return self._same_identifier(new, self.rows.inputs, new.inputs, self.equal_inputs)
+
+    def _same_identifier_and_target(self, new: Fingerprints) -> np.ndarray:
+        return self._same_identifier(new, self.rows.targets, new.targets, self.equal_targets)
+
+    def _same_identifier(self, new: Fingerprints, before: np.ndarray, now: np.ndarray, chance: float) -> np.ndarray:
+        assert self.rows.identifiers is not None and new.identifiers is not None
+        matches = _are_among(_paired(new.identifiers, now), _paired(self.rows.identifiers, before))
+        familiar = int(_are_among(new.identifiers, self.rows.identifiers).sum())
+        return _if_beyond_chance(matches, familiar, chance)
+
+    def _same_contents(self, new: Fingerprints) -> np.ndarray:
+        return _if_beyond_chance(_matched(new.contents, self.rows.contents), len(new.inputs), self.twin_rows)
+
+    def _same_rare_inputs(self, new: Fingerprints) -> np.ndarray:
+        matches = _matched(new.inputs, self.rows.inputs) & (self.twin_inputs <= NATURAL_TWINS)
+        return _if_beyond_chance(matches, len(new.inputs), self.twin_inputs)
+
+    def _same_order(self, new: Fingerprints) -> np.ndarray:
+        """For rows that are alike by nature."""
+        in_a_run = np.zeros(len(new.inputs), dtype=bool)
+        if self.twin_rows > NATURAL_TWINS:
+            starts, runs = _runs(new.contents)
+            found = starts[_are_among(runs, _runs(self.rows.contents)[1])]
+            for step in range(RUN_ROWS):
+                in_a_run[found + step] = True
+        return in_a_run
+
+    def _same_table(self, new: Fingerprints) -> np.ndarray:
+        """In any order."""
+        matches = _matched(new.contents, self.rows.contents)
+        return matches & (matches.sum() >= WHOLE_TABLE * len(self.rows.inputs))
 
 
 def fingerprints_of(rows: Rows, identifiers: pd.Series | None) -> Fingerprints:
-    """By the encoded inputs, which do not depend on how a file spells them."""
+    """By the encoded inputs, which do not depend on how a file spells them, or on columns that the model ignores."""
     inputs = np.zeros(len(rows.y), dtype=np.uint64)
     for values in rows.X[:, rows.input_places].T:
         inputs = _paired(inputs, hash_column(pd.Series(values, copy=False)))
@@ -105,12 +136,28 @@ def remember_rows(rows: Rows, identifiers: pd.Series | None) -> SeenRows:
     )
 
 
+def _runs(hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each run of varied rows starts, and its hash."""
+    count = max(len(hashes) - RUN_ROWS + 1, 0)
+    runs, changes = hashes[:count], np.zeros(count)
+    for step in range(1, RUN_ROWS):
+        runs = _paired(runs, hashes[step : step + count])
+        changes += hashes[step : step + count] != hashes[step - 1 : step - 1 + count]
+    starts = np.flatnonzero(changes >= RUN_ROWS / 2)
+    return starts, runs[starts]
+
+
 def _paired(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return scrambled(first) + second
 
 
 def _are_among(hashes: np.ndarray, others: np.ndarray) -> np.ndarray:
     return pd.Series(hashes).isin(others).to_numpy()
+
+
+def _matched(hashes: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Each of the others stands for one row only."""
+    return _are_among(made_distinct(hashes), made_distinct(others))
 
 
 def _share_with_a_twin(hashes: np.ndarray) -> float:
@@ -121,6 +168,6 @@ def _in_any_of(tries: int, chance: float) -> float:
     return 1 - (1 - chance) ** tries
 
 
-def _is_beyond_chance(matches: int, rows: int, chance: float) -> bool:
-    """The chance is itself an estimate, so each row gets two tries."""
-    return bool(matches and bdtrc(matches - 1, rows, _in_any_of(2, chance)) < BY_CHANCE)
+def _if_beyond_chance(matches: np.ndarray, rows: int, chance: float) -> np.ndarray:
+    """The matches, or none. The chance is itself an estimate, so each of the rows gets two tries."""
+    return matches & bool(matches.any() and bdtrc(matches.sum() - 1, rows, _in_any_of(2, chance)) < BY_CHANCE)

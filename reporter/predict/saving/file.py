@@ -105,5 +105,5 @@ class ModelFile:
         except Exception as error:
             raise InputError(
                 f"{self.path} is damaged, or is no model that reporter saved. "
-                "Restore it from a copy, choose another version with --entry, or build again."
+                "Restore it from a copy, choose another version with --entry, or delete it and build again."
             ) from error

@@ -62,14 +62,14 @@ def bias_by_prediction(bands: Sequence[Segment], units: Units) -> Axes:
     return ax
 
 
-def promised_against_achieved(promised: Sequence[float], outcomes: Sequence[HeldUp | None]) -> Axes:
-    """A line through what each version promised, and a stem to what it achieved."""
+def promised_against_achieved(promised: Sequence[float], outcomes: Sequence[Sequence[HeldUp]]) -> Axes:
+    """A line through what each version promised, and a stem to each figure that it achieved."""
     ax = new_axes(WIDE, 1.9, left=0.8, top=0.3)
     dot_size = 4 if len(promised) < MANY_VERSIONS else 2
     ax.plot(range(1, len(promised) + 1), promised, color=GREY, marker="o", markersize=dot_size, linewidth=1)
     ax.text(0, ABOVE, "● promised", transform=ax.transAxes, color=GREY)
     highest = max(promised)
-    tried = [(place, score) for place, score in enumerate(outcomes, start=1) if score]
+    tried = [(place, score) for place, own in enumerate(outcomes, start=1) for score in own]
     for place, score in tried:
         ends = [score.promised["mae"] or 0, score.achieved["mae"] or 0]
         ax.plot([place, place], ends, color=ACCENT, linewidth=0.8, marker="D", markersize=dot_size + 1, markevery=[1])

@@ -1,0 +1,74 @@
+"""Reads a table's files once more, as `predict` would, since a saved model may take their cells otherwise."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from reporter.errors import quoted
+from reporter.predict.model import ReportModel
+from reporter.predict.new_rows import LackingColumns, NewRows, TypedRows, read_new_rows, type_rows
+from reporter.split.hashes import row_identifier
+from reporter.study.gaps import find_missing_codes
+from reporter.study.resolve import without_codes
+from reporter.study.schema import Study, TableSettings
+from reporter.table.types import Table
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelsRows:
+    """The table's rows, under the model's names."""
+
+    inputs: TypedRows
+    frame: pd.DataFrame
+    """The inputs with the target and the identifiers."""
+    y: np.ndarray
+    is_unreadable: np.ndarray
+    """Whether the target's cell was filled, but could not be read."""
+    names_in_the_table: dict[str, str]
+
+
+def about_later_files(study: Study) -> TableSettings:
+    """Each month's workbook may call its sheet something else."""
+    return study.table.replacing(sheet=None)
+
+
+def read_for(model: ReportModel, table: Table, about_the_files: TableSettings) -> ModelsRows:
+    study = model.study.replacing(table=about_the_files)
+    offsets = [part.offset for part in table.parts] or [0]
+    files = []
+    for place, (source, offset) in enumerate(zip(table.sources, offsets, strict=True)):
+        rows = read_new_rows(source, study, model.spellings, model.series_columns, sheet=about_the_files.sheet)
+        # The table has no totals and no remarks.
+        numbers = table.frame.index[table.part_of_row == place]
+        files.append(rows.with_cells(rows.cells.reindex(numbers - offset).set_axis(numbers)))
+
+    inputs = TypedRows.joined([model.typed(rows) for rows in files])
+    others = TypedRows.joined([_other_columns(model, rows, inputs) for rows in files])
+    target = model.study.target.name
+    return ModelsRows(
+        inputs=inputs,
+        frame=inputs.frame.join(others.frame),
+        y=_true_values(model, others.frame[target]),
+        is_unreadable=others.unreadable[target],
+        names_in_the_table=dict(files[0].own_names),
+    )
+
+
+def _other_columns(model: ReportModel, rows: NewRows, inputs: TypedRows) -> TypedRows:
+    study = model.study
+    if study.target.name not in rows.cells:
+        raise LackingColumns(
+            f"The rows have no {quoted([study.target.name])}, so there is nothing to compare with. "
+            "Add the true values, or use `predict`."
+        )
+    wanted = dict.fromkeys(filter(None, [study.target.name, row_identifier(study), study.split.group]))
+    names = [name for name in wanted if name in rows.cells and name not in inputs.frame]
+    return type_rows(rows, study, model.spellings, names)
+
+
+def _true_values(model: ReportModel, column: pd.Series) -> np.ndarray:
+    """A code for missing may first turn up in these rows."""
+    are_codes_ruled_out = model.study.target.missing_codes == ()
+    codes = None if are_codes_ruled_out else find_missing_codes({column.name: column}).get(column.name)
+    return model.task.encode(without_codes(column, codes))

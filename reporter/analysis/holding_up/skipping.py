@@ -1,0 +1,121 @@
+"""Which rows a saved model can fairly be judged on, and why not on the others."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from reporter.analysis.holding_up.reading import ModelsRows
+from reporter.analysis.results.held_up import Skipped, WhyNotHeldUp
+from reporter.errors import InputError, quoted
+from reporter.features.history.history import History
+from reporter.features.matrix import Rows
+from reporter.predict.model import ReportModel
+from reporter.predict.record.fingerprints import SeenRows, fingerprints_of, remember_rows
+from reporter.split.hashes import row_identifier
+from reporter.study.schema import FEATURE_ROLES
+from reporter.table.types import Table
+
+
+class NothingToScore(InputError):
+    def __init__(self, message: str, why: WhyNotHeldUp) -> None:
+        super().__init__(message)
+        self.why = why
+
+
+@dataclass(frozen=True)
+class Counted:
+    positions: np.ndarray
+    skipped: dict[Skipped, int]
+    look_alikes: int
+    """Counted rows that equal one of the model's own, where nothing tells a repeat from a coincidence."""
+
+
+def rows_that_count(model: ReportModel, seen: SeenRows, table: Table, read: ModelsRows, rows: Rows) -> Counted:
+    """A skipped row is counted under the first reason that applies to it."""
+    identifiers = read.frame.get(row_identifier(model.study))
+    positions = np.arange(len(rows.y))
+    skipped: dict[Skipped, int] = {}
+
+    def skip(reason: Skipped, applies: np.ndarray) -> None:
+        """`applies` is a mask of the rows that still count."""
+        nonlocal positions
+        if applies.any():
+            skipped[reason] = int(applies.sum())
+            positions = positions[~applies]
+
+    def identifiers_left() -> pd.Series | None:
+        return None if identifiers is None else identifiers.iloc[positions]
+
+    skip("unreadable", read.is_unreadable)
+    skip("no_target", np.isnan(rows.y[positions]))
+    skip("repeated", _repeat_an_earlier_file(rows.take(positions), identifiers_left(), table.part_of_row[positions]))
+    look_alikes = 0
+    if model.history_:
+        periods = model.history_.series.clock.periods(read.frame)
+        skip("seen", periods[positions] <= model.history_.last_period)
+        skip("out_of_reach", ~_are_within_reach(model.history_, periods[positions]))
+    else:
+        skip("seen", seen.among(fingerprints_of(rows.take(positions), identifiers_left())))
+        if "seen" not in skipped:
+            look_alikes = seen.look_alikes(fingerprints_of(rows.take(positions), identifiers_left()))
+    skip("incomplete", _are_left_out_as_incomplete(model, table, read.frame)[positions])
+    if not len(positions):
+        raise _nothing_to_score(model, skipped)
+    return Counted(positions, skipped, look_alikes)
+
+
+def _repeat_an_earlier_file(rows: Rows, identifiers: pd.Series | None, file_of_row: np.ndarray) -> np.ndarray:
+    """As where each month's export holds the year so far."""
+    repeats = np.zeros(len(rows.y), dtype=bool)
+
+    def at(positions: np.ndarray) -> tuple[Rows, pd.Series | None]:
+        return rows.take(positions), None if identifiers is None else identifiers.iloc[positions]
+
+    for file in np.unique(file_of_row)[1:]:
+        earlier, own = np.flatnonzero((file_of_row < file) & ~repeats), np.flatnonzero(file_of_row == file)
+        repeats[own] = remember_rows(*at(earlier)).among(fingerprints_of(*at(own)))
+    return repeats
+
+
+def _are_within_reach(history: History, periods: np.ndarray) -> np.ndarray:
+    """Each horizon after the first is forecast from the one before, so the rows count up to a horizon that has none."""
+    horizons_on = (periods - history.last_period - 1) // history.series.horizon
+    filled = np.unique(horizons_on[horizons_on >= 0])
+    return horizons_on < (filled == np.arange(len(filled))).sum()
+
+
+def _are_left_out_as_incomplete(model: ReportModel, table: Table, frame: pd.DataFrame) -> np.ndarray:
+    """Where the study left such rows out, the promise was not made for them."""
+    rule = model.study.table.drop_incomplete
+    if not rule:
+        return np.zeros(len(frame), dtype=bool)
+    has_gaps = frame[model.study.with_role(*FEATURE_ROLES)].isna().any(axis=1)
+    if rule == "any column":
+        has_gaps |= table.frame.isna().any(axis=1)
+    return has_gaps.to_numpy()
+
+
+def _nothing_to_score(model: ReportModel, skipped: dict[Skipped, int]) -> NothingToScore:
+    target = quoted([model.study.target.name])
+    if "out_of_reach" in skipped:
+        return NothingToScore(
+            f"No row with a true value is dated within the model's horizon of {model.study.split.horizon:,} periods. "
+            "Add the rows that follow the end of its table.",
+            why="out_of_reach",
+        )
+    if "unreadable" in skipped and "seen" not in skipped:
+        return NothingToScore(
+            f"{target} cannot be read as it was in the model's own table. Write it as a number in the same unit.",
+            why="unreadable",
+        )
+    causes = {
+        "seen": "come from the periods that the model learned from" if model.series else "were among the model's own",
+        "no_target": f"have no {target}",
+        "unreadable": f"have a {target} that cannot be read",
+        "repeated": "repeat an earlier file",
+        "incomplete": "are incomplete, and the study leaves such rows out",
+    }
+    listed = "; ".join(f"{count:,} {causes[reason]}" for reason, count in skipped.items())
+    mend = "Use later rows, or an earlier model with --entry." if "seen" in skipped else "Add rows with true values."
+    return NothingToScore(f"There is no new row to score: {listed}. {mend}", why="no_new_rows")
