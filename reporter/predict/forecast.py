@@ -10,7 +10,8 @@ from reporter.features.history.history import History
 from reporter.models.setting import Recipe
 from reporter.predict.calendar_inputs import continued
 from reporter.predict.model import ReportModel
-from reporter.predict.new_rows import TypedRows, needed_columns
+from reporter.predict.new_rows import needed_columns
+from reporter.predict.typed_rows import TypedRows
 from reporter.split.series import Series
 from reporter.study.schema import Study
 

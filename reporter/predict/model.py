@@ -21,16 +21,9 @@ from reporter.models.fitting import fit_recipe
 from reporter.models.setting import Recipe
 from reporter.predict.calibration import Calibration
 from reporter.predict.flags import far_outside, flag_rows, usual_span
-from reporter.predict.new_rows import (
-    NewRows,
-    TypedRows,
-    helpful_columns,
-    lacking_error,
-    needed_columns,
-    read_new_rows,
-    type_rows,
-)
+from reporter.predict.new_rows import NewRows, helpful_columns, lacking_error, needed_columns, read_new_rows
 from reporter.predict.past import Past
+from reporter.predict.typed_rows import TypedRows, type_rows
 from reporter.split.series import Series
 from reporter.study.resolve import without_codes
 from reporter.study.schema import Study

@@ -23,9 +23,14 @@ def as_typed(labels: pd.DataFrame) -> pd.DataFrame:
 
 def predictions_csv(labels: pd.DataFrame, predictions: pd.DataFrame, is_first_piece: bool = True) -> bytes:
     """The file starts with a byte order mark, without which Excel takes it for the machine's own code page."""
-    table = predictions.reset_index(drop=True)
+    # Without a ".0", and several times as fast as pandas' own `float_format`.
+    numbers = {
+        name: [f"{value:.15g}" for value in column.tolist()]
+        for name, column in predictions.select_dtypes("float").items()
+    }
+    table = predictions.reset_index(drop=True).assign(**numbers)
     for place, (name, column) in enumerate(labels.items()):
         heading = f"{name} (identifier)" if name in predictions else name
         table.insert(place, _as_text(heading), [_as_text(label) for label in column.tolist()])
-    text: str = table.to_csv(index=False, header=is_first_piece, lineterminator="\n", float_format="%.15g")
+    text: str = table.to_csv(index=False, header=is_first_piece, lineterminator="\n")
     return (codecs.BOM_UTF8 if is_first_piece else b"") + text.encode()

@@ -251,3 +251,15 @@ def test_an_entity_without_a_past_was_promised_no_more_room(forecaster):
     rows = PANEL[30 * 48 : 30 * 60]
     score = scored(forecaster, rows.assign(store="new " + rows.store))
     assert (score.verdict, score.promised["mae"]) == ("worse", forecaster.selected.headline.scores["mae"])
+
+
+def test_an_entity_is_named_though_a_few_months_have_few_rows_of_it(forecaster):
+    rows = PANEL[30 * 48 : 30 * 51]
+    score = scored(forecaster, rows.assign(sales=rows.sales + 500 * (rows.store == "shop 7")))
+    assert (score.weak_spots[0].level, score.largest_misses[0].inputs["store"]) == ("shop 7", "shop 7")
+
+
+def test_cells_that_cannot_be_read_are_named_as_a_cause(report):
+    score = scored(report, NEW.assign(water=NEW.water.astype(str) + " gal"))
+    assert score.unreadable_inputs == {"water": 300}
+    assert "Some cells of “water” could not be read" in score_text(score)

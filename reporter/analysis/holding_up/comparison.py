@@ -11,7 +11,7 @@ from reporter.analysis.holding_up.reading import about_later_files, read_for
 from reporter.analysis.holding_up.showing import as_shown
 from reporter.analysis.holding_up.skipping import rows_that_count
 from reporter.analysis.holding_up.trial import Trial, run_trial
-from reporter.analysis.holding_up.weak_spots import cut_by_period, find_weak_spots
+from reporter.analysis.holding_up.weak_spots import cut_by_entity, cut_by_period, find_weak_spots
 from reporter.analysis.results.errors import Dots
 from reporter.analysis.results.held_up import Ahead, HeldUp, Reason, ScoredModel, Subject
 from reporter.analysis.results.part import Scores
@@ -85,7 +85,7 @@ def hold_up(model: ReportModel, record: Record, table: Table, study: Study | Non
         achieved=achieved,
         within_luck=within_luck,
         verdict=verdict,
-        is_rough=within_luck[0] > 0 and within_luck[1] > judging.ROUGH_RATIO * (promised["mae"] or 0),
+        is_rough=verdict == "held" and judging.is_rough(trial, promised["mae"] or 0, within_luck),
         level=LEVEL,
         coverage=trial.holds.mean(),
         ranges=ranges,
@@ -93,9 +93,10 @@ def hold_up(model: ReportModel, record: Record, table: Table, study: Study | Non
         total_ratio=ratio,
         lean=lean,
         flagged=trial.is_flagged.sum(),
+        unreadable_inputs=trial.unreadable_inputs,
         drift=find_drift(record.inputs, model.encoder_.features, trial, shown),
         inputs_watched=len(record.inputs),
-        has_room_for_weak_spots=any(len(own) > 1 for own in cuts.values()),
+        searched=list(cuts),
         weak_spots=find_weak_spots(scored, cuts),
         largest_misses=RowLister(shown, inputs[:SHOWN_INPUTS]).heaviest(scored, np.abs(scored.errors), LISTED_MISSES),
         dots=Dots(observed=scored.y[charted].tolist(), predicted=scored.predictions[charted].tolist()),
@@ -151,10 +152,12 @@ def _ahead(model: ReportModel, trial: Trial) -> Ahead | None:
     )
 
 
-def _cuts(model: ReportModel, trial: Trial, shown: Resolved, inputs: list[str]) -> dict[str, list[Cut]]:
-    series = model.history_.series if model.history_ else None
-    entities = [name for name in series.keys if can_be_shown(name, shown.study)] if series else []
-    cuts = {name: cut_by_column(trial.scored, shown, name, SEARCHED_LEVELS) for name in [*entities, *inputs]}
-    if series:
-        cuts[series.clock.dating.time] = cut_by_period(trial.ties["period"], series.clock)
-    return cuts
+def _cuts(model: ReportModel, trial: Trial, shown: Resolved, inputs: list[str]) -> dict[str | None, list[Cut]]:
+    cuts: dict[str | None, list[Cut]] = {
+        name: cut_by_column(trial.scored, shown, name, SEARCHED_LEVELS) for name in inputs
+    }
+    if model.history_:
+        series = model.history_.series
+        cuts |= {name: cut_by_entity(trial.frame[name], shown) for name in series.keys}
+        cuts[None] = cut_by_period(trial.ties["period"], series.clock)
+    return {name: own for name, own in cuts.items() if len(own) > 1}

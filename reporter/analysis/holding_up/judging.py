@@ -10,7 +10,7 @@ from scipy.special import ndtri
 from reporter.analysis.checks.range_coverage import SLACK as COVERAGE_SLACK
 from reporter.analysis.checks.segment_bias import SHARE_OF_MISS
 from reporter.analysis.checks.total_bias import SLACK as TOTAL_SLACK
-from reporter.analysis.evaluation import ROUNDING
+from reporter.analysis.evaluation import FEWEST_TEST_UNITS, ROUNDING
 from reporter.analysis.holding_up.trial import Trial
 from reporter.analysis.results.held_up import Adjustment, HeldVerdict
 from reporter.margins import t_quantile
@@ -74,6 +74,15 @@ def verdict_on(achieved: float, luck: tuple[float, float]) -> HeldVerdict:
     if achieved > highest:
         return "worse"
     return "better" if achieved < lowest else "held"
+
+
+def is_rough(trial: Trial, promised: float, luck: tuple[float, float]) -> bool:
+    """Where enough rows were simply as good as promised, the width of the band does not matter."""
+    lowest, highest = luck
+    was_plainly_kept = (
+        len(trial.scored) >= FEWEST_TEST_UNITS and np.abs(trial.scored.errors).mean() <= LEAST_RATIO * promised
+    )
+    return bool(lowest and highest > ROUGH_RATIO * promised and not was_plainly_kept)
 
 
 def judge_ranges(promise: Promise, trial: Trial) -> Literal["held", "excused", "short"]:

@@ -1,13 +1,14 @@
 """Reads a table's files once more, as `predict` would, since a saved model may take their cells otherwise."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from reporter.errors import quoted
 from reporter.predict.model import ReportModel
-from reporter.predict.new_rows import LackingColumns, NewRows, TypedRows, read_new_rows, type_rows
+from reporter.predict.new_rows import LackingColumns, NewRows, read_new_rows
+from reporter.predict.typed_rows import TypedRows, type_rows
 from reporter.split.hashes import row_identifier
 from reporter.study.gaps import find_missing_codes
 from reporter.study.resolve import without_codes
@@ -41,7 +42,7 @@ def read_for(model: ReportModel, table: Table, about_the_files: TableSettings) -
         rows = read_new_rows(source, study, model.spellings, model.series_columns, sheet=about_the_files.sheet)
         # The table has no totals and no remarks.
         numbers = table.frame.index[table.part_of_row == place]
-        files.append(rows.with_cells(rows.cells.reindex(numbers - offset).set_axis(numbers)))
+        files.append(replace(rows, cells=rows.cells.reindex(numbers - offset).set_axis(numbers)))
 
     inputs = TypedRows.joined([model.typed(rows) for rows in files])
     others = TypedRows.joined([_other_columns(model, rows, inputs) for rows in files])

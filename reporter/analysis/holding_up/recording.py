@@ -7,7 +7,7 @@ from reporter.analysis.evaluation import Evaluation
 from reporter.analysis.results.root import Results
 from reporter.analysis.results.selected import Drivers
 from reporter.analysis.sections.amounts.ranges import UnseenRanges
-from reporter.features.matrix import Rows
+from reporter.features.matrix import UNSEEN, Rows
 from reporter.predict.model import ReportModel
 from reporter.predict.record.fingerprints import remember_rows
 from reporter.predict.record.luck import Ties, interval_of_a_mean, measure_luck, taken, ties_among, ties_in_a_series
@@ -17,6 +17,7 @@ from reporter.predict.widening import Widening
 from reporter.sampling import every_nth
 from reporter.split.hashes import row_identifier
 from reporter.split.partition import Split
+from reporter.table.levels import rows_per_code
 
 # An input matters from this share of the importance on.
 SMALLEST_SHARE = 0.02
@@ -91,7 +92,16 @@ def make_record(
         promise=promise,
         seen=remember_rows(rows, frame[identifier] if identifier else None),
         inputs=_profiles(model, rows, results.drivers, ties),
+        rows_per_level=_rows_per_level(rows),
     )
+
+
+def _rows_per_level(rows: Rows) -> dict[str, np.ndarray]:
+    counts = {}
+    for feature, codes in zip(rows.features, rows.X.T, strict=True):
+        if feature.levels and feature.name == feature.column:
+            counts[feature.column] = rows_per_code(np.nan_to_num(codes, nan=UNSEEN).astype(int), len(feature.levels))
+    return counts
 
 
 def _profiles(model: ReportModel, rows: Rows, drivers: Drivers, ties: Ties) -> list[InputProfile]:

@@ -26,7 +26,7 @@ def as_shown(model: ReportModel, record: Record, table: Table, read: ModelsRows,
         rows_dropped={},
         reasons={},
         series_columns=model.series_columns,
-        earlier_levels=_levels_by_whether_common(model, record),
+        earlier_levels=_common_levels(model, record),
     )
 
 
@@ -43,11 +43,9 @@ def _as_strict_as(now: Study, study: Study, names_now: dict[str, str]) -> Study:
     )
 
 
-def _levels_by_whether_common(model: ReportModel, record: Record) -> dict[str, dict[str, bool]]:
-    """Of the levels whose share the record has."""
-    levels = {}
-    for profile in record.inputs:
-        names = model.encoder_.features[profile.place].levels
-        counts = {names[code]: round(share * record.origin.rows) for code, share in profile.level_shares.items()}
-        levels[profile.column] = {name_key(name): count >= FEWEST_ROWS_TO_NAME for name, count in counts.items()}
-    return levels
+def _common_levels(model: ReportModel, record: Record) -> dict[str, dict[str, bool]]:
+    levels = {feature.name: feature.levels for feature in model.encoder_.features}
+    return {
+        column: dict(zip(map(name_key, levels[column]), (counts >= FEWEST_ROWS_TO_NAME).tolist(), strict=True))
+        for column, counts in record.rows_per_level.items()
+    }

@@ -10,8 +10,8 @@ from reporter.analysis.evaluation import Scored
 from reporter.analysis.holding_up.reading import ModelsRows
 from reporter.features.matrix import Rows
 from reporter.predict.model import ReportModel
-from reporter.predict.new_rows import TypedRows
 from reporter.predict.record.luck import Ties, ties_among, ties_in_a_series
+from reporter.predict.typed_rows import TypedRows
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,18 +21,21 @@ class Trial:
     X: np.ndarray
     holds: np.ndarray
     is_flagged: np.ndarray
+    unreadable_inputs: dict[str, int]
     ties: Ties
 
 
 def run_trial(model: ReportModel, read: ModelsRows, encoded: Rows, positions: np.ndarray) -> Trial:
     frame, rows = read.frame.iloc[positions], encoded.take(positions)
-    predictions = _predicted(model, read.inputs.take(positions), rows)
+    inputs = read.inputs.take(positions)
+    predictions = _predicted(model, inputs, rows)
     return Trial(
         scored=Scored("test", positions, rows.y, predictions["prediction"].to_numpy()),
         frame=frame,
         X=rows.X,
         holds=((predictions["lower"] <= rows.y) & (rows.y <= predictions["upper"])).to_numpy(),
         is_flagged=(predictions["flag"] != "").to_numpy(),
+        unreadable_inputs={name: int(lost.sum()) for name, lost in inputs.unreadable.items() if lost.any()},
         ties=_ties(model, frame),
     )
 

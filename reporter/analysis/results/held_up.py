@@ -68,7 +68,8 @@ class Drift(Part):
 class WeakSpot(Part):
     """One level, period or band, in which the misses were clearly larger than in the other rows."""
 
-    column: str
+    column: str | None
+    """`None` for a series' period."""
     level: str | None
     low: Cell
     high: Cell
@@ -99,7 +100,7 @@ class HeldUp(Part):
     """The average misses that count as keeping the promise."""
     verdict: HeldVerdict
     is_rough: bool
-    """Whether the rows are so few that a much larger error would have passed for luck."""
+    """Whether the promise counts as kept only because a much larger error would have passed for luck."""
     level: float
     coverage: Real
     ranges: Literal["held", "excused", "short"]
@@ -109,10 +110,12 @@ class HeldUp(Part):
     lean: Literal["none", "excused", "as_before", "new"]
     """Whether the bias is too small to matter, could be luck, was there when the model was built, or is new."""
     flagged: int
+    unreadable_inputs: dict[str, int]
+    """By column, the counted rows whose cell the model had to take for empty."""
     drift: list[Drift]
     inputs_watched: int
-    has_room_for_weak_spots: bool
-    """Whether there were enough rows, and columns that may be shown, to look for any."""
+    searched: list[str | None]
+    """The columns that had enough rows in two levels or bands to look for weak spots."""
     weak_spots: list[WeakSpot]
     largest_misses: list[RowError]
     dots: Dots

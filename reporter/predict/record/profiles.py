@@ -32,10 +32,6 @@ class InputProfile:
     mean: float | None = None
     luck: Luck
 
-    @property
-    def level_shares(self) -> dict[int, float]:
-        return dict(zip(self.codes, self.shares[FIRST_OWN_PART:], strict=False))
-
     def shares_of(self, values: np.ndarray) -> np.ndarray:
         parts = self._levels_of(values) if self.codes else self._bands_of(values)
         count = FIRST_OWN_PART + (len(self.codes) or len(self.edges) - 1)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from reporter.predict.record.fingerprints import SeenRows
 from reporter.predict.record.luck import Luck
 from reporter.predict.record.profiles import InputProfile
@@ -46,3 +48,5 @@ class Record:
     promise: Promise
     seen: SeenRows
     inputs: list[InputProfile]
+    rows_per_level: dict[str, np.ndarray]
+    """By column, in the order of its feature's levels. It tells which of them may be named."""

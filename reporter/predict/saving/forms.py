@@ -154,7 +154,7 @@ _PREDICTING = [
     fitted("past", Past, "columns memory limits shifts"),
 ]
 _HOLDING_UP = [
-    record("record", Record, "origin promise seen inputs"),
+    record("record", Record, "origin promise seen inputs rows_per_level"),
     record("origin", Origin, "date label version identity release model rows"),
     record("promise", Promise, "scores bounds bias is_useful known new reach misses errors holds"),
     record("luck", Luck, "variance covariances rows groups"),
