@@ -18,8 +18,8 @@ from reporter.render.templates import fill_page
 @dataclass(frozen=True)
 class Outcome:
     score: HeldUp
-    link: str
-    is_in_a_report: bool
+    links: dict[str, str]
+    """To its score, its report, or both."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,24 +60,24 @@ def index_html(listing: Listing) -> str:
         "missing": missing_numbers(listing.entries),
         "trend": trend,
         "tried": tried,
-        "worse": [version for version in tried if any(score.verdict == "worse" for score in version.scores)],
+        "failed": [version for version in tried if any(score.build_again for score in version.scores)],
+        "has_scaled": any(score.adjusted_for for version in tried for score in version.scores),
         "unarchived": [outcome for outcome in outcomes if outcome.score.model.identity not in archived],
     }
     return fill_page("index.html", variables)
 
 
 def _outcomes(listing: Listing) -> list[Outcome]:
-    """Oldest first."""
-    outcomes = [
-        Outcome(score, link=f"../{SCORES}/{quote(name)}/score.html", is_in_a_report=False)
-        for name, score in listing.scores.items()
-    ]
+    """Oldest first. A score and a report that tried one model on the same rows are one outcome."""
+    found = [(score, "score", f"../{SCORES}/{quote(name)}/score.html") for name, score in listing.scores.items()]
     for name, results in listing.results.items():
         if results.changes and results.changes.held_up:
-            outcomes.append(
-                Outcome(results.changes.held_up, f"./{quote(name)}/report.html#changes", is_in_a_report=True)
-            )
-    return sorted(outcomes, key=lambda outcome: outcome.score.date)
+            found.append((results.changes.held_up, "report", f"./{quote(name)}/report.html#changes"))
+    outcomes: dict[tuple[str, int, str], Outcome] = {}
+    for score, kind, link in sorted(found, key=lambda one: one[0].date):
+        key = (score.model.identity, score.rows, f"{score.achieved['mae']:.9g}")
+        outcomes.setdefault(key, Outcome(score, links={})).links[kind] = link
+    return list(outcomes.values())
 
 
 def _version(entry: ArchiveEntry, listing: Listing, outcomes: list[Outcome]) -> Version:

@@ -155,6 +155,4 @@ def _find_columns(grid: Grid, spellings: Mapping[str, Spelling]) -> dict[str, st
 
 def lacking_error(lacking: list[str], spare: list[str]) -> LackingColumns:
     hint = f" {suggest(lacking[0], spare)}" if spare else ""
-    return LackingColumns(
-        f"The rows to predict lack {quoted(lacking)}, which the model uses. Add or rename a column.{hint}"
-    )
+    return LackingColumns(f"The new rows lack {quoted(lacking)}, which the model uses. Add or rename a column.{hint}")

@@ -83,8 +83,9 @@ def cell(value: float | str | None, is_year: bool = False) -> str:
         return clip(value, 40)
     is_plain = abs(value) < 10 ** (LARGEST_PLAIN_POWER + 1)
     whole_digits = len(f"{abs(value):.0f}")
-    text = trimmed(value, max(DIGITS + 1, whole_digits) if is_plain else DIGITS)
-    return text.replace(",", "") if is_year else text
+    if is_year:  # a mean year keeps a decimal
+        return trimmed(value, whole_digits + 1).replace(",", "")
+    return trimmed(value, max(DIGITS + 1, whole_digits) if is_plain else DIGITS)
 
 
 def percent(share: float | None, decimals: int | None = None) -> str:

@@ -4,6 +4,8 @@ from reporter.analysis.results.held_up import HeldUp
 from reporter.render.pages import words_for
 from reporter.render.templates import Variables, fill_page, macros_of, plain_text
 
+TERMINAL_LINES = ("answer", "luck", "counted", "adjustment", "ranges", "lean", "weakest_spot", "moved", "advice")
+
 
 def score_html(score: HeldUp) -> str:
     return fill_page("score.html", _variables(score))
@@ -11,8 +13,7 @@ def score_html(score: HeldUp) -> str:
 
 def score_text(score: HeldUp) -> str:
     words = macros_of("words/held_up.html", _variables(score))
-    sentences = (words.answer, words.luck, words.counted, words.ranges, words.lean, words.moved, words.advice)
-    return "\n".join(filter(None, (plain_text(sentence(score)) for sentence in sentences)))
+    return "\n".join(filter(None, (plain_text(getattr(words, name)(score)) for name in TERMINAL_LINES)))
 
 
 def _variables(score: HeldUp) -> Variables:

@@ -56,7 +56,8 @@ def test_the_figures_are_those_of_the_predictions(report):
         (orchard(300, seed=1, noise=10), "worse", ["worse", "ranges"], "so the ranges did not hold"),
         (orchard(300, seed=1, noise=2), "better", [], "did better than promised"),
         (NEW.assign(harvest=NEW.harvest + 20), "worse", ["worse", "ranges", "bias"], "ran too low by 20."),
-        (NEW[:3], "held", [], "may have held up, but the evidence is thin"),
+        (orchard(3, seed=1, noise=4), "held", [], "may have held up, but the evidence is thin"),
+        (orchard(3, seed=1, noise=9), "held", [], "missed by more than promised, though that could be luck"),
     ],
 )
 def test_the_verdict_and_the_advice(report, rows, verdict, reasons, words):
@@ -263,3 +264,41 @@ def test_cells_that_cannot_be_read_are_named_as_a_cause(report):
     score = scored(report, NEW.assign(water=NEW.water.astype(str) + " gal"))
     assert score.unreadable_inputs == {"water": 300}
     assert "Some cells of “water” could not be read" in score_text(score)
+
+
+@pytest.mark.parametrize(
+    ("change", "doubt", "words"),
+    [
+        ({"water": None}, "lost_input", "an input is mostly empty"),
+        ({"water": NEW.water * 41}, "strange_input", "most values of an input are unlike any"),
+        ({"harvest": NEW.harvest / 1000}, "scale", "seem to be in another unit"),
+        ({"harvest": NEW.harvest.mask(NEW.index == 6, 2000)}, "one_row", "line 7 alone is"),
+    ],
+)
+def test_nobody_is_sent_to_build_on_broken_rows(report, change, doubt, words):
+    score = scored(report, NEW.assign(**change))
+    assert score.check_first == doubt
+    assert "Check these rows before you rely on this score" in score_text(score)
+    assert words in page(score)
+    assert "Build the model again, with" not in page(score)
+
+
+def test_a_model_that_must_be_built_again_is_not_said_to_have_held_up(report):
+    predictions = report.model.predict(NEW)
+    score = scored(report, NEW.assign(harvest=predictions + report.selected.headline.scores["mae"]))
+    assert (score.verdict, score.build_again, score.lean) == ("held", ["bias"], "new")
+    assert score_text(score).splitlines()[0].endswith("; it has come to lean to one side.")
+    assert "held up" not in page(score)
+
+
+def test_a_true_value_is_read_as_the_rest_of_its_column_is(tmp_path):
+    report = analysed(OLD.assign(harvest=(1000 * OLD.harvest).round()))
+    rows = NEW.assign(harvest=NEW.harvest.mask(NEW.index < 20, 194.432))
+    rows.to_csv(tmp_path / "rows.csv", index=False)
+    assert max(scored(report, tmp_path / "rows.csv").dots.observed) == rows.harvest.max()
+
+
+def test_a_renamed_entity_and_a_repeated_period_are_told(forecaster):
+    rows = PANEL[30 * 48 : 30 * 51].replace("shop 7", "shop seven")
+    score = scored(forecaster, pd.concat([rows, rows[:4]]))
+    assert (score.rows, score.skipped, score.ahead.without_a_past) == (90, {"repeated": 4}, 3)

@@ -166,7 +166,8 @@ def test_a_score_is_written_once_and_the_next_report_says_the_same(folder, study
     links = re.findall(r'href="(\.[^"#]*)', index(study))
     assert f"../scores/{first.folder.name}/score.html" in links
     assert all((study / "archive" / link).is_file() for link in links)
-    assert "Of 1 version tried on later rows, none did worse than promised" in index(study)
+    assert "Of 1 version tried on later rows, none clearly fell short" in index(study)
+    assert index(study).count("on 400 new rows") == 1
     assert "The table went from 600 to 400 rows." in index(study)
 
 
@@ -293,7 +294,7 @@ def test_the_index_counts_any_month_that_was_worse(folder, study):
     built(folder, GROWN)
     JULY[:50].assign(harvest=JULY.harvest + 100).to_csv(folder / "bad.csv", index=False)
     scored(study, "june", rows="bad.csv")
-    assert "Of 1 version tried on later rows, 1 did worse than promised" in index(study)
+    assert "Of 1 version tried on later rows, 1 clearly fell short" in index(study)
 
 
 def test_a_file_of_the_users_beside_a_copied_archive_is_not_replaced(folder, study):

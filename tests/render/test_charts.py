@@ -140,9 +140,9 @@ def test_the_log_histogram_is_labelled_in_the_targets_own_values(results, units)
 
 
 def test_promised_against_achieved_starts_at_zero():
-    outcome = SimpleNamespace(promised={"mae": 3.0}, achieved={"mae": 9.0})
+    outcome = SimpleNamespace(achieved_on_the_reports_scale=9.0)
     ax = charts.promised_against_achieved([5.0, 4.0, 6.0], [[], [outcome], []])
     assert_allclose(points(ax, marker="o"), [[1, 2, 3], [5, 4, 6]])
-    assert_allclose(points(ax, marker="D"), [[2, 2], [3, 9]])
+    assert_allclose(points(ax, marker="D"), [[2, 2], [4, 9]])
     assert ax.get_ylim()[0] == 0
     assert ax.get_ylim()[1] > 9

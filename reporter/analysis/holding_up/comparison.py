@@ -6,6 +6,7 @@ import numpy as np
 
 from reporter import __version__
 from reporter.analysis.holding_up import judging
+from reporter.analysis.holding_up.doubts import find_doubt
 from reporter.analysis.holding_up.drift import find_drift
 from reporter.analysis.holding_up.reading import about_later_files, read_for
 from reporter.analysis.holding_up.showing import as_shown
@@ -59,6 +60,7 @@ def hold_up(model: ReportModel, record: Record, table: Table, study: Study | Non
     lean = judging.judge_lean(promise, expected, trial, ratio)
     reasons: dict[Reason, bool] = {"worse": verdict == "worse", "ranges": ranges == "short", "bias": lean == "new"}
 
+    drift = find_drift(record.inputs, model.encoder_.features, trial, shown)
     cuts = _cuts(model, trial, shown, inputs[:SEARCHED_INPUTS])
     charted = spread_over(len(scored), CHARTED_ROWS)
     return HeldUp(
@@ -85,22 +87,24 @@ def hold_up(model: ReportModel, record: Record, table: Table, study: Study | Non
         achieved=achieved,
         within_luck=within_luck,
         verdict=verdict,
-        is_rough=verdict == "held" and judging.is_rough(trial, promised["mae"] or 0, within_luck),
+        is_rough=verdict == "held" and judging.is_rough(trial, promised["mae"] or 0, within_luck, lean, ratio),
         level=LEVEL,
         coverage=trial.holds.mean(),
         ranges=ranges,
         bias=scored.errors.mean(),
         total_ratio=ratio,
         lean=lean,
+        bias_before=promise.bias,
         flagged=trial.is_flagged.sum(),
         unreadable_inputs=trial.unreadable_inputs,
-        drift=find_drift(record.inputs, model.encoder_.features, trial, shown),
+        drift=drift,
         inputs_watched=len(record.inputs),
         searched=list(cuts),
         weak_spots=find_weak_spots(scored, cuts),
         largest_misses=RowLister(shown, inputs[:SHOWN_INPUTS]).heaviest(scored, np.abs(scored.errors), LISTED_MISSES),
         dots=Dots(observed=scored.y[charted].tolist(), predicted=scored.predictions[charted].tolist()),
         build_again=[reason for reason, applies in reasons.items() if applies],
+        check_first=find_doubt(trial, drift, verdict, ratio),
     )
 
 
@@ -149,6 +153,7 @@ def _ahead(model: ReportModel, trial: Trial) -> Ahead | None:
         first=first,
         last=last,
         is_rolled=cut_offs.max() > model.history_.last_period,
+        without_a_past=model.history_.lacks_a_recent_past(trial.frame).sum(),
     )
 
 
@@ -158,6 +163,6 @@ def _cuts(model: ReportModel, trial: Trial, shown: Resolved, inputs: list[str]) 
     }
     if model.history_:
         series = model.history_.series
-        cuts |= {name: cut_by_entity(trial.frame[name], shown) for name in series.keys}
+        cuts |= {name: cut_by_entity(trial.frame[name], np.abs(trial.scored.errors), shown) for name in series.keys}
         cuts[None] = cut_by_period(trial.ties["period"], series.clock)
     return {name: own for name, own in cuts.items() if len(own) > 1}

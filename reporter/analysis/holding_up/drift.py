@@ -50,10 +50,11 @@ def _chance_if_alike(before: np.ndarray, after: np.ndarray) -> float:
 
 
 def _described(profile: InputProfile, feature: Feature, values: np.ndarray, trial: Trial, shown: Resolved) -> Drift:
-    unexplained = Drift(column=profile.column, importance=profile.importance, kind="other")
+    before, after = np.array(profile.shares), profile.shares_of(values)
+    strangers = float(after[STRANGERS] - before[STRANGERS])
+    unexplained = Drift(column=profile.column, importance=profile.importance, strangers=strangers, kind="other")
     if shown.disclosure.is_personal(profile.column) or feature.extra:
         return unexplained
-    before, after = np.array(profile.shares), profile.shares_of(values)
 
     def of_part(kind: DriftKind, part: int, levels: list[str]) -> Drift:
         shares = {"before": float(before[part]), "after": float(after[part])}
@@ -61,7 +62,7 @@ def _described(profile: InputProfile, feature: Feature, values: np.ndarray, tria
 
     if profile.codes:
         part = int(np.abs(after - before).argmax())
-        if after[STRANGERS] - before[STRANGERS] >= _moved_share(before, after) / 2:
+        if strangers >= _moved_share(before, after) / 2:
             return of_part("new_levels", STRANGERS, _new_levels(profile.column, values, trial, shown))
         if part < FIRST_OWN_PART:
             return unexplained

@@ -2,17 +2,17 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 from scipy.special import ndtri
 
 from reporter.analysis.checks.range_coverage import SLACK as COVERAGE_SLACK
 from reporter.analysis.checks.segment_bias import SHARE_OF_MISS
+from reporter.analysis.checks.total_bias import GROSS
 from reporter.analysis.checks.total_bias import SLACK as TOTAL_SLACK
 from reporter.analysis.evaluation import FEWEST_TEST_UNITS, ROUNDING
 from reporter.analysis.holding_up.trial import Trial
-from reporter.analysis.results.held_up import Adjustment, HeldVerdict
+from reporter.analysis.results.held_up import Adjustment, HeldVerdict, Lean, Ranges
 from reporter.margins import t_quantile
 from reporter.predict.model import ReportModel
 from reporter.predict.ranges import LEVEL
@@ -23,6 +23,9 @@ from reporter.predict.record.record import Promise
 LEAST_RATIO = 1.1
 # The comparison is rough if an error of this many times the promise would still pass.
 ROUGH_RATIO = 1.5
+# A bias is no news if the build's own test showed this share of it.
+SAME_LEAN = 0.5
+FEWEST_ROWS_FOR_RANGES = 10
 # The promise for some rows is page one's own figure, unless it lies this share from it.
 LEAST_ADJUSTMENT = 0.05
 # Ranges and bias each send people to build again, so each is judged more strictly than the error itself.
@@ -76,8 +79,10 @@ def verdict_on(achieved: float, luck: tuple[float, float]) -> HeldVerdict:
     return "better" if achieved < lowest else "held"
 
 
-def is_rough(trial: Trial, promised: float, luck: tuple[float, float]) -> bool:
+def is_rough(trial: Trial, promised: float, luck: tuple[float, float], lean: Lean, total_ratio: float | None) -> bool:
     """Where enough rows were simply as good as promised, the width of the band does not matter."""
+    if lean == "excused" and total_ratio is not None and abs(total_ratio - 1) > GROSS:
+        return True
     lowest, highest = luck
     was_plainly_kept = (
         len(trial.scored) >= FEWEST_TEST_UNITS and np.abs(trial.scored.errors).mean() <= LEAST_RATIO * promised
@@ -85,10 +90,10 @@ def is_rough(trial: Trial, promised: float, luck: tuple[float, float]) -> bool:
     return bool(lowest and highest > ROUGH_RATIO * promised and not was_plainly_kept)
 
 
-def judge_ranges(promise: Promise, trial: Trial) -> Literal["held", "excused", "short"]:
+def judge_ranges(promise: Promise, trial: Trial) -> Ranges:
     shortfall = LEVEL - trial.holds.mean()
-    if shortfall <= COVERAGE_SLACK:
-        return "held"
+    if round(shortfall, 2) <= COVERAGE_SLACK:  # as the page shows it
+        return "held" if len(trial.holds) >= FEWEST_ROWS_FOR_RANGES else "too_few"
     by_row = LEVEL * (1 - LEVEL)
     of_the_new = promise.holds.variance_of_mean(np.ones(len(trial.holds)), trial.ties, own_variance=by_row)
     of_the_ranges = by_row / promise.holds.rows
@@ -97,9 +102,7 @@ def judge_ranges(promise: Promise, trial: Trial) -> Literal["held", "excused", "
     return "short" if shortfall - half_a_row > _margin(promise.holds, of_the_new + of_the_ranges) else "excused"
 
 
-def judge_lean(
-    promise: Promise, expected: Expected, trial: Trial, total_ratio: float | None
-) -> Literal["none", "excused", "as_before", "new"]:
+def judge_lean(promise: Promise, expected: Expected, trial: Trial, total_ratio: float | None) -> Lean:
     errors = trial.scored.errors
     bias, miss = float(errors.mean()), float(np.abs(errors).mean())
     is_large = abs(bias) > SHARE_OF_MISS * miss or (total_ratio is not None and abs(total_ratio - 1) > TOTAL_SLACK)
@@ -113,7 +116,8 @@ def judge_lean(
     if abs(bias) <= margin:
         return "excused"
     lean_before = max(promise.bias * np.sign(bias), 0)
-    return "new" if abs(bias) - lean_before > margin else "as_before"
+    is_much_the_same = lean_before >= SAME_LEAN * abs(bias) and abs(bias) - lean_before <= margin
+    return "as_before" if is_much_the_same else "new"
 
 
 def _margin(luck: Luck, variance: float) -> float:

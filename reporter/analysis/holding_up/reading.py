@@ -50,7 +50,7 @@ def read_for(model: ReportModel, table: Table, about_the_files: TableSettings) -
     return ModelsRows(
         inputs=inputs,
         frame=inputs.frame.join(others.frame),
-        y=_true_values(model, others.frame[target]),
+        y=_true_values(model, _settled_by_the_file(others.frame[target], table, files[0].own_names[target])),
         is_unreadable=others.unreadable[target],
         names_in_the_table=dict(files[0].own_names),
     )
@@ -66,6 +66,14 @@ def _other_columns(model: ReportModel, rows: NewRows, inputs: TypedRows) -> Type
     wanted = dict.fromkeys(filter(None, [study.target.name, row_identifier(study), study.split.group]))
     names = [name for name in wanted if name in rows.cells and name not in inputs.frame]
     return type_rows(rows, study, model.spellings, names)
+
+
+def _settled_by_the_file(values: pd.Series, table: Table, name: str) -> pd.Series:
+    """Each input is read by its own row, but a true value of 394.432 is best told by the rest of its column."""
+    was_guessed = any(note.doubtful and note.column == name for note in table.notes)
+    if was_guessed or table.spellings[name].kind != "number":
+        return values
+    return values.mask(values.notna() & table.frame[name].notna(), table.frame[name])
 
 
 def _true_values(model: ReportModel, column: pd.Series) -> np.ndarray:

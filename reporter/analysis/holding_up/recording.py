@@ -54,7 +54,7 @@ def make_promise(
         scores=headline.scores,
         bounds=bounds,
         bias=float(evaluation.headline.errors.mean()),
-        is_useful=headline.is_useful,
+        is_useful=headline.is_useful or headline.helps_known_entities,
         known=headline.entities.known if headline.entities else None,
         new=headline.entities.new if headline.entities else None,
         reach=reach,

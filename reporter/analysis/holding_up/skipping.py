@@ -49,13 +49,17 @@ def rows_that_count(model: ReportModel, seen: SeenRows, table: Table, read: Mode
 
     skip("unreadable", read.is_unreadable)
     skip("no_target", np.isnan(rows.y[positions]))
-    skip("repeated", _repeat_an_earlier_file(rows.take(positions), identifiers_left(), table.part_of_row[positions]))
     look_alikes = 0
     if model.history_:
         periods = model.history_.series.clock.periods(read.frame)
         skip("seen", periods[positions] <= model.history_.last_period)
         skip("out_of_reach", ~_are_within_reach(model.history_, periods[positions]))
+        cells = pd.DataFrame({"entity": model.history_.series.entity_of_row(read.frame), "period": periods})
+        skip("repeated", cells.iloc[positions].duplicated(keep="last").to_numpy())
     else:
+        skip(
+            "repeated", _repeat_an_earlier_file(rows.take(positions), identifiers_left(), table.part_of_row[positions])
+        )
         skip("seen", seen.among(fingerprints_of(rows.take(positions), identifiers_left())))
         if "seen" not in skipped:
             look_alikes = seen.look_alikes(fingerprints_of(rows.take(positions), identifiers_left()))
@@ -98,10 +102,12 @@ def _are_left_out_as_incomplete(model: ReportModel, table: Table, frame: pd.Data
 
 def _nothing_to_score(model: ReportModel, skipped: dict[Skipped, int]) -> NothingToScore:
     target = quoted([model.study.target.name])
-    if "out_of_reach" in skipped:
+    if model.history_ and "out_of_reach" in skipped:
+        series = model.history_.series
+        first, last = series.clock.labels(model.history_.last_period + np.array([1, series.horizon]))
         return NothingToScore(
-            f"No row with a true value is dated within the model's horizon of {model.study.split.horizon:,} periods. "
-            "Add the rows that follow the end of its table.",
+            f"No row with a true value is dated within the model's horizon, which runs from {first} to {last}. "
+            "Add the rows of that time.",
             why="out_of_reach",
         )
     if "unreadable" in skipped and "seen" not in skipped:
@@ -113,7 +119,7 @@ def _nothing_to_score(model: ReportModel, skipped: dict[Skipped, int]) -> Nothin
         "seen": "come from the periods that the model learned from" if model.series else "were among the model's own",
         "no_target": f"have no {target}",
         "unreadable": f"have a {target} that cannot be read",
-        "repeated": "repeat an earlier file",
+        "repeated": "are there twice",
         "incomplete": "are incomplete, and the study leaves such rows out",
     }
     listed = "; ".join(f"{count:,} {causes[reason]}" for reason, count in skipped.items())

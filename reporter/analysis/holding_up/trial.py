@@ -29,11 +29,12 @@ def run_trial(model: ReportModel, read: ModelsRows, encoded: Rows, positions: np
     frame, rows = read.frame.iloc[positions], encoded.take(positions)
     inputs = read.inputs.take(positions)
     predictions = _predicted(model, inputs, rows)
+    handed_over = model.task.rounded(predictions)
     return Trial(
         scored=Scored("test", positions, rows.y, predictions["prediction"].to_numpy()),
         frame=frame,
         X=rows.X,
-        holds=((predictions["lower"] <= rows.y) & (rows.y <= predictions["upper"])).to_numpy(),
+        holds=((handed_over["lower"] <= rows.y) & (rows.y <= handed_over["upper"])).to_numpy(),
         is_flagged=(predictions["flag"] != "").to_numpy(),
         unreadable_inputs={name: int(lost.sum()) for name, lost in inputs.unreadable.items() if lost.any()},
         ties=_ties(model, frame),

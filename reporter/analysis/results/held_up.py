@@ -11,6 +11,11 @@ Adjustment = Literal["steps", "entities"]
 """Why the promise for these rows is not page one's figure: how far ahead they lie, or whose they are."""
 DriftKind = Literal["higher", "lower", "spread", "missing", "level", "new_levels", "other"]
 Reason = Literal["worse", "ranges", "bias"]
+Doubt = Literal["lost_input", "strange_input", "scale", "one_row"]
+Ranges = Literal["held", "too_few", "excused", "short"]
+"""`excused` is short, but by no more than luck explains."""
+Lean = Literal["none", "excused", "as_before", "new"]
+"""Whether the bias is too small to matter, could be luck, was there when the model was built, or is new."""
 WhyNotHeldUp = Literal["no_model", "no_new_rows", "out_of_reach", "lacks_columns", "unreadable"]
 
 
@@ -21,7 +26,7 @@ class ScoredModel(Part):
     name: str
     rows: int
     was_useful: bool
-    """Whether its report found that it beat the simple rules."""
+    """Whether its report found that it beat the simple rules, if only for known entities."""
 
 
 class Subject(Part):
@@ -52,6 +57,8 @@ class Ahead(Part):
     last: str
     is_rolled: bool
     """Whether later rows were forecast from later cut-offs."""
+    without_a_past: int
+    """Rows whose entity had no recent value when the model was built."""
 
 
 class Drift(Part):
@@ -59,6 +66,8 @@ class Drift(Part):
 
     column: str
     importance: Real
+    strangers: Real
+    """By how much the share of new levels, or of values far outside the old range, has grown."""
     kind: DriftKind
     levels: list[str] = []
     before: float | None = None
@@ -100,15 +109,15 @@ class HeldUp(Part):
     """The average misses that count as keeping the promise."""
     verdict: HeldVerdict
     is_rough: bool
-    """Whether the promise counts as kept only because a much larger error would have passed for luck."""
+    """Whether the promise counts as kept only because a much larger error, or a large bias, could be luck."""
     level: float
     coverage: Real
-    ranges: Literal["held", "excused", "short"]
-    """`excused` is short, but by no more than luck explains."""
+    ranges: Ranges
     bias: Real
     total_ratio: float | None
-    lean: Literal["none", "excused", "as_before", "new"]
-    """Whether the bias is too small to matter, could be luck, was there when the model was built, or is new."""
+    lean: Lean
+    bias_before: Real
+    """On the rows that its report spoke of."""
     flagged: int
     unreadable_inputs: dict[str, int]
     """By column, the counted rows whose cell the model had to take for empty."""
@@ -121,10 +130,25 @@ class HeldUp(Part):
     dots: Dots
     build_again: list[Reason]
     """Empty if there is no need."""
+    check_first: Doubt | None
 
     @property
     def bias_size(self) -> float:
         return abs(self.bias)
+
+    @property
+    def bias_size_before(self) -> float:
+        return abs(self.bias_before)
+
+    @property
+    def achieved_on_the_reports_scale(self) -> float:
+        """As far from page one's figure as the achieved error is from the promise for these rows."""
+        promised = self.promised["mae"]
+        return (self.achieved["mae"] or 0) * (self.reported_mae / promised if promised else 1)
+
+    @property
+    def missed_by_more(self) -> bool:
+        return (self.achieved["mae"] or 0) > (self.promised["mae"] or 0)
 
     @property
     def runs_high(self) -> bool:

@@ -71,7 +71,7 @@ def promised_against_achieved(promised: Sequence[float], outcomes: Sequence[Sequ
     highest = max(promised)
     tried = [(place, score) for place, own in enumerate(outcomes, start=1) for score in own]
     for place, score in tried:
-        ends = [score.promised["mae"] or 0, score.achieved["mae"] or 0]
+        ends = [promised[place - 1], score.achieved_on_the_reports_scale]
         ax.plot([place, place], ends, color=ACCENT, linewidth=0.8, marker="D", markersize=dot_size + 1, markevery=[1])
         highest = max(highest, *ends)
     if tried:
