@@ -97,8 +97,10 @@ def build(request: Request, options: BuildOptions, progress: Progress) -> Built:
             report = run_pipeline(request, workers, find_previous=destination.prepare)
         except _AlreadyArchived as archived:
             return _restored(archived, destination)
-        progress("Refitting on all rows")
-        files = _files_of_the_model(report, options, progress)
+
+    # After the workers, whose limit of one thread per job would hold back this single fit.
+    progress("Refitting on all rows")
+    files = _files_of_the_model(report, options, progress)
 
     progress("Drawing the report")
     _return_freed_memory()
