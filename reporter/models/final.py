@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from reporter.features.matrix import Rows
 from reporter.models.bias import log_bias_factor
@@ -32,7 +33,8 @@ def fit_full_size(
     fitted = rows.take(split.train[: -len(split.reserve)])
     reserve = rows.take(split.reserve)
     settings = [setting for curve in curves for setting in curve]
-    fits = fit_settings(task, fitted, settings, threads)
+    with threadpool_limits(threads, user_api="openmp"):  # no folds run beside this fit
+        fits = fit_settings(task, fitted, settings, threads)
     attempt = predict_each(fits, reserve.X, settings)
     refuse_failures(attempt.failures)
 
