@@ -20,7 +20,7 @@ from reporter.table.types import ReadOptions
         ("t.txt", b"Dear all\nplease find the table attached\n", "not a table"),
         ("t.xlsx", b"a,b\n1,2\n", "not a workbook"),
         ("t.parquet", b"a,b\n1,2\n", "not valid Parquet"),
-        ("t.csv.gz", gzip.compress(b"a,b\n1,2\n" * 50)[:-12], "damaged"),
+        ("t.csv.gz", gzip.compress(b"a,b\n1,2\n" * 50, mtime=0)[:-12], "damaged"),
         ("t.csv", b"a,b,c\n1,2,3\n4,5,6,7\n8,9,10\n", "line 3 has 4 cells"),
         ("t.csv", b"a,b,c\n1,2,3,4\n5,6,7\n8,9,10\n", "line 2 has 4 cells"),
         ("t.csv", b"a,b,c\n1,2,3\n4,5\n8,9,10\n", "line 3 has 2 cells"),
