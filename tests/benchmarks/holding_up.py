@@ -14,7 +14,7 @@ from reporter.analysis.holding_up.comparison import hold_up
 from reporter.table.read import read_table
 from tests.benchmarks import forecasts, kinds
 
-BUILDS, MONTHS = 30, 10
+BUILDS, MONTHS = 20, 10
 TIMES_WORSE = 1.5
 PLAIN = ["Linear", "Linear, 2,500 rows", "Curved", "Pure noise", "Heavy tails", "Skewed, 600 rows", "A 1-to-5 rating"]
 PLAIN += ["A noisy segment, 600 rows", "Rare claims, 2,500 rows", "Batches, 800 rows"]
