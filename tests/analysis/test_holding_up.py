@@ -239,6 +239,13 @@ def test_rows_that_two_files_hold_count_once(report):
     assert (score.rows, score.skipped) == (100, {"repeated": 50})
 
 
+def test_only_the_files_that_had_new_rows_are_named(report, tmp_path):
+    OLD.to_csv(tmp_path / "old.csv", index=False)
+    NEW.to_csv(tmp_path / "new.csv", index=False)
+    table = read_tables([tmp_path / "old.csv", tmp_path / "new.csv"], None, ReadOptions())
+    assert hold_up(report.model, report.record, table).files == ["new.csv"]
+
+
 def test_where_a_repeat_cannot_be_told_from_a_coincidence_the_page_says_so():
     old, new = (orchard(300, seed)[["soil", "harvest"]].round({"harvest": -2}) for seed in (0, 1))
     old["harvest"] += old.index % 3
@@ -269,7 +276,7 @@ def test_cells_that_cannot_be_read_are_named_as_a_cause(report):
 @pytest.mark.parametrize(
     ("change", "doubt", "words"),
     [
-        ({"water": None}, "lost_input", "an input is mostly empty"),
+        ({"water": None}, "lost_input", "an input is empty or unreadable"),
         ({"water": NEW.water * 41}, "strange_input", "most values of an input are unlike any"),
         ({"harvest": NEW.harvest / 1000}, "scale", "seem to be in another unit"),
         ({"harvest": NEW.harvest.mask(NEW.index == 6, 2000)}, "one_row", "line 7 alone is"),

@@ -66,7 +66,7 @@ def hold_up(model: ReportModel, record: Record, table: Table, study: Study | Non
     return HeldUp(
         date=now().isoformat(),
         release=__version__,
-        files=[source.name for source in table.sources if isinstance(source, Path)],
+        files=_files_with(counted.positions, table),
         version=table.version,
         model=ScoredModel(
             date=origin.date,
@@ -106,6 +106,11 @@ def hold_up(model: ReportModel, record: Record, table: Table, study: Study | Non
         build_again=[reason for reason, applies in reasons.items() if applies],
         check_first=find_doubt(trial, drift, verdict, ratio),
     )
+
+
+def _files_with(positions: np.ndarray, table: Table) -> list[str]:
+    sources = (table.sources[place] for place in np.unique(table.part_of_row[positions]))
+    return [source.name for source in sources if isinstance(source, Path)]
 
 
 def _scoring(model: ReportModel, promise: Promise) -> Scoring:
