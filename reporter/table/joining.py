@@ -40,7 +40,7 @@ class Piece:
 
     @property
     def was_guessed(self) -> bool:
-        return any(note.doubtful for note in self.notes)
+        return self.table.was_guessed(self.name)
 
 
 @dataclass(frozen=True, kw_only=True)

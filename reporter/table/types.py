@@ -149,6 +149,9 @@ class Table:
         """A column as the file had it."""
         return self.originals.get(name, self.frame[name]).loc[self.frame.index]
 
+    def was_guessed(self, name: str) -> bool:
+        return any(note.doubtful and note.column == name for note in self.notes)
+
     @property
     def part_of_row(self) -> np.ndarray:
         return np.searchsorted([part.offset for part in self.parts[1:]], self.frame.index)

@@ -25,7 +25,8 @@ def seen(old, new, has_ids=True):
     def parts(frame):
         return Rows(frame[list("abc")].to_numpy(), frame.y.to_numpy(), FEATURES), frame.id if has_ids else None
 
-    return remember_rows(*parts(old)).among(fingerprints_of(*parts(new)))
+    old_rows, old_ids = parts(old)
+    return remember_rows(old_rows, fingerprints_of(old_rows, old_ids)).among(fingerprints_of(*parts(new)))
 
 
 SEEDS = st.integers(0, 10_000)

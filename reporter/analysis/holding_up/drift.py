@@ -33,7 +33,7 @@ def find_drift(
         is_clear = _chance_if_alike(before * profile.luck.rows, after * rows) < FALSE_ALARMS / len(profiles)
         is_strange = after[STRANGERS] - before[STRANGERS] >= MANY_STRANGERS and not profile.codes
         if (is_clear and _moved_share(before, after) >= MOVED_SHARE) or is_strange:
-            drift.append(_described(profile, features[profile.place], values, trial, shown))
+            drift.append(_described(profile, features[profile.place], after, trial, shown))
     return drift
 
 
@@ -49,8 +49,9 @@ def _chance_if_alike(before: np.ndarray, after: np.ndarray) -> float:
     return float(chdtrc(counts.shape[1] - 1, statistic)) if counts.shape[1] > 1 else 1.0
 
 
-def _described(profile: InputProfile, feature: Feature, values: np.ndarray, trial: Trial, shown: Resolved) -> Drift:
-    before, after = np.array(profile.shares), profile.shares_of(values)
+def _described(profile: InputProfile, feature: Feature, after: np.ndarray, trial: Trial, shown: Resolved) -> Drift:
+    """`after` has the new rows' share in each part."""
+    before, values = np.array(profile.shares), trial.X[:, profile.place]
     strangers = float(after[STRANGERS] - before[STRANGERS])
     unexplained = Drift(column=profile.column, importance=profile.importance, strangers=strangers, kind="other")
     if shown.disclosure.is_personal(profile.column) or feature.extra:

@@ -70,8 +70,7 @@ def _other_columns(model: ReportModel, rows: NewRows, inputs: TypedRows) -> Type
 
 def _settled_by_the_file(values: pd.Series, table: Table, name: str) -> pd.Series:
     """Each input is read by its own row, but a true value of 394.432 is best told by the rest of its column."""
-    was_guessed = any(note.doubtful and note.column == name for note in table.notes)
-    if was_guessed or table.spellings[name].kind != "number":
+    if table.was_guessed(name) or table.spellings[name].kind != "number":
         return values
     return values.mask(values.notna() & table.frame[name].notna(), table.frame[name])
 

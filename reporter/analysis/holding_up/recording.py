@@ -9,7 +9,7 @@ from reporter.analysis.results.selected import Drivers
 from reporter.analysis.sections.amounts.ranges import UnseenRanges
 from reporter.features.matrix import UNSEEN, Rows
 from reporter.predict.model import ReportModel
-from reporter.predict.record.fingerprints import remember_rows
+from reporter.predict.record.fingerprints import fingerprints_of, remember_rows
 from reporter.predict.record.luck import Ties, interval_of_a_mean, measure_luck, taken, ties_among, ties_in_a_series
 from reporter.predict.record.profiles import InputProfile, profile_input
 from reporter.predict.record.record import Origin, Promise, Record
@@ -90,7 +90,7 @@ def make_record(
     return Record(
         origin=origin,
         promise=promise,
-        seen=remember_rows(rows, frame[identifier] if identifier else None),
+        seen=remember_rows(rows, fingerprints_of(rows, frame[identifier] if identifier else None)),
         inputs=_profiles(model, rows, results.drivers, ties),
         rows_per_level=_rows_per_level(rows),
     )

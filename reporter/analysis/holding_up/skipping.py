@@ -11,7 +11,7 @@ from reporter.errors import InputError, quoted
 from reporter.features.history.history import History
 from reporter.features.matrix import Rows
 from reporter.predict.model import ReportModel
-from reporter.predict.record.fingerprints import SeenRows, fingerprints_of, remember_rows
+from reporter.predict.record.fingerprints import Fingerprints, SeenRows, fingerprints_of, remember_rows
 from reporter.split.hashes import row_identifier
 from reporter.study.schema import FEATURE_ROLES
 from reporter.table.types import Table
@@ -33,7 +33,6 @@ class Counted:
 
 def rows_that_count(model: ReportModel, seen: SeenRows, table: Table, read: ModelsRows, rows: Rows) -> Counted:
     """A skipped row is counted under the first reason that applies to it."""
-    identifiers = read.frame.get(row_identifier(model.study))
     positions = np.arange(len(rows.y))
     skipped: dict[Skipped, int] = {}
 
@@ -43,9 +42,6 @@ def rows_that_count(model: ReportModel, seen: SeenRows, table: Table, read: Mode
         if applies.any():
             skipped[reason] = int(applies.sum())
             positions = positions[~applies]
-
-    def identifiers_left() -> pd.Series | None:
-        return None if identifiers is None else identifiers.iloc[positions]
 
     skip("unreadable", read.is_unreadable)
     skip("no_target", np.isnan(rows.y[positions]))
@@ -57,28 +53,26 @@ def rows_that_count(model: ReportModel, seen: SeenRows, table: Table, read: Mode
         cells = pd.DataFrame({"entity": model.history_.series.entity_of_row(read.frame), "period": periods})
         skip("repeated", cells.iloc[positions].duplicated(keep="last").to_numpy())
     else:
-        skip(
-            "repeated", _repeat_an_earlier_file(rows.take(positions), identifiers_left(), table.part_of_row[positions])
-        )
-        skip("seen", seen.among(fingerprints_of(rows.take(positions), identifiers_left())))
+        prints = fingerprints_of(rows, read.frame.get(row_identifier(model.study)))
+        skip("repeated", _repeat_an_earlier_file(rows, prints, table.part_of_row, positions))
+        skip("seen", seen.among(prints.take(positions)))
         if "seen" not in skipped:
-            look_alikes = seen.look_alikes(fingerprints_of(rows.take(positions), identifiers_left()))
+            look_alikes = seen.look_alikes(prints.take(positions))
     skip("incomplete", _are_left_out_as_incomplete(model, table, read.frame)[positions])
     if not len(positions):
         raise _nothing_to_score(model, skipped)
     return Counted(positions, skipped, look_alikes)
 
 
-def _repeat_an_earlier_file(rows: Rows, identifiers: pd.Series | None, file_of_row: np.ndarray) -> np.ndarray:
-    """As where each month's export holds the year so far."""
-    repeats = np.zeros(len(rows.y), dtype=bool)
-
-    def at(positions: np.ndarray) -> tuple[Rows, pd.Series | None]:
-        return rows.take(positions), None if identifiers is None else identifiers.iloc[positions]
-
-    for file in np.unique(file_of_row)[1:]:
-        earlier, own = np.flatnonzero((file_of_row < file) & ~repeats), np.flatnonzero(file_of_row == file)
-        repeats[own] = remember_rows(*at(earlier)).among(fingerprints_of(*at(own)))
+def _repeat_an_earlier_file(
+    rows: Rows, prints: Fingerprints, file_of_row: np.ndarray, positions: np.ndarray
+) -> np.ndarray:
+    """A mask of the `positions`. Each month's export may hold the year so far."""
+    files = file_of_row[positions]
+    repeats = np.zeros(len(positions), dtype=bool)
+    for file in np.unique(files)[1:]:
+        earlier, own = positions[(files < file) & ~repeats], positions[files == file]
+        repeats[files == file] = remember_rows(rows.take(earlier), prints.take(earlier)).among(prints.take(own))
     return repeats
 
 

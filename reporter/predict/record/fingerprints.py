@@ -119,9 +119,8 @@ def fingerprints_of(rows: Rows, identifiers: pd.Series | None) -> Fingerprints:
     )
 
 
-def remember_rows(rows: Rows, identifiers: pd.Series | None) -> SeenRows:
+def remember_rows(rows: Rows, prints: Fingerprints) -> SeenRows:
     """Few rows show few twins, so each chance is at least what unrelated columns would give."""
-    prints = fingerprints_of(rows, identifiers)
     sample = rows.X[every_nth(len(rows.y), SAMPLE_ROWS), rows.input_places]
     if_unrelated = float(np.prod([chance_of_agreeing(hash_column(pd.Series(values))) for values in sample.T]))
     equal_targets = chance_of_agreeing(prints.targets)
