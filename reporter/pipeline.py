@@ -4,15 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 
-from reporter.analysis.assemble import assemble_results
+from reporter.analysis.assemble import assemble_results, describe_own_sections
 from reporter.analysis.checks.check import Evidence
 from reporter.analysis.checks.registry import with_checks
 from reporter.analysis.evaluation import evaluate
 from reporter.analysis.holding_up.recording import make_promise, make_record, ties_of_the_table
 from reporter.analysis.results.root import Previous
-from reporter.analysis.sections.amounts.ranges import UnseenRanges
-from reporter.analysis.sections.amounts.shared_rows import stored_errors
 from reporter.analysis.sections.drivers import find_drivers, weighty_inputs
+from reporter.analysis.sections.own import Analysed
+from reporter.analysis.sections.shared_rows import signed_misses, stored_errors
 from reporter.archive.entries import identity_of
 from reporter.features.encoder import Encoder, to_suspects
 from reporter.features.history.history import History
@@ -21,8 +21,8 @@ from reporter.models.entrants import check_model_names
 from reporter.models.own import own_entries
 from reporter.models.selection import select
 from reporter.predict.calibration import calibrate
+from reporter.predict.estimators import ESTIMATORS
 from reporter.predict.forecast import forecast_next
-from reporter.predict.model import ReportModel
 from reporter.predict.strangers import try_strangers
 from reporter.render.pages import with_messages
 from reporter.report import Report
@@ -76,8 +76,8 @@ def run_pipeline(
     X = encoder.encode(frame)
 
     # tasks
-    task = task_for(study.target)
-    rows = Rows(X, task.encode(resolved.target_values), encoder.features)
+    task = task_for(resolved)
+    rows = Rows(X, resolved.target_numbers, encoder.features)
     history = History(split.plan.series, frame, rows) if split.plan.series else None
     if history:
         rows = history.own_rows(frame, rows, split.seed)
@@ -102,9 +102,8 @@ def run_pipeline(
     # analysis
     workers.progress("Analysing the chosen model")
     evaluation = evaluate(selection, rows, split)
-    ranges = UnseenRanges(calibration, evaluation.unseen, rows, split)
     drivers = find_drivers(selection, resolved, split, workers.threads)
-    model = ReportModel(
+    model = ESTIMATORS[task.estimator_type](
         study=study,
         spellings=spellings,
         task=task,
@@ -117,23 +116,21 @@ def run_pipeline(
     # The last fit, to every row, waits until it is needed.
     fit_model = cache(partial(model.fit_typed, frame, rows.y))
     forecast = forecast_next(history, frame, study, model.recipe, fit_model) if history else None
-    results = assemble_results(
-        table=decisions.table,
+    found = Analysed(
         resolved=resolved,
         split=split,
+        screening=decisions.screening,
         rows=rows,
         selection=selection,
-        screening=decisions.screening,
-        calibration=calibration,
         strangers=strangers,
+        calibration=calibration,
         evaluation=evaluation,
-        ranges=ranges,
         drivers=drivers,
         forecast=forecast,
-        previous=previous,
-        label=request.label,
         threads=workers.threads,
     )
+    own = describe_own_sections(found)
+    results = assemble_results(found, own, decisions.table, previous, request.label)
     evidence = Evidence(
         results=results,
         resolved=resolved,
@@ -147,12 +144,12 @@ def run_pipeline(
     results = with_checks(evidence)
     identity = identity_of(results.data.version, results.reproduction.study, results.reproduction.release)
     ties = ties_of_the_table(frame, split)
-    promise = make_promise(results, evaluation, rows, ranges, calibration.ranges.widening, ties)
+    promise = make_promise(found, own, ties)
 
     # render: the findings' words now; the pages when the report is asked for them
     return Report(
         results=with_messages(results),
-        test_errors=stored_errors(evaluation.test, split),
+        test_errors=stored_errors(signed_misses(task, evaluation, own), split),
         fit_model=fit_model,
         make_record=partial(
             make_record, results=results, identity=identity, promise=promise, frame=frame, y=rows.y, ties=ties

@@ -58,6 +58,7 @@ class Report:
         self.drivers = results.drivers
         self.selected = results.selected
         self.series = results.series
+        self.classes = results.classes
         self.checks = results.checks
         self.findings = results.findings
         self.changes = results.changes

@@ -120,7 +120,8 @@ def _pooled(cv: Scored, test: Scored) -> Scored:
 def _test_rows_stand_alone(selection: Selection, split: Split, cv: Scored, test: Scored) -> bool:
     """Decided by the number of test rows, and never by how they turned out."""
     scoring, method = selection.validation.scoring, split.plan.settings.method
-    if len(test) < 2 or scoring.scores(test.y, test.predictions)[scoring.primary.name] is None:
+    cases = selection.validation.task.cases(test.y)
+    if cases < 2 or scoring.scores(test.y, test.predictions)[scoring.primary.name] is None:
         return False
     if split.test_is_given:  # someone chose those rows, and wants to know about them
         return True
@@ -129,8 +130,8 @@ def _test_rows_stand_alone(selection: Selection, split: Split, cv: Scored, test:
     if split.plan.series:  # which are forecast as the next ones will be
         return True
     if method == "time":  # the folds speak of older dates, when the target may have been smaller
-        return len(test) >= FEWEST_TEST_UNITS
-    if split.test_units < FEWEST_TEST_UNITS:
+        return cases >= FEWEST_TEST_UNITS
+    if min(cases, split.test_units) < FEWEST_TEST_UNITS:
         return False
     if split.is_sampled:  # the folds speak of another fit
         return True

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Protocol
 
 from reporter.study.file import settings_of, with_paths
-from reporter.study.schema import Study
+from reporter.study.schema import Study, TargetKind
 
 FORMAT = 2
 MANIFEST, CHECKSUMS, TEST_ERRORS = "entry.json", "SHA256SUMS", "test-errors.json"
@@ -37,6 +37,16 @@ class Manifest:
     model: str
     mae: float | None
     scored_on: str
+    log_loss: float | None = None
+    """For classes, in place of `mae`. Only then is it written."""
+
+    @property
+    def error(self) -> float | None:
+        return self.mae if self.log_loss is None else self.log_loss
+
+    @property
+    def kind(self) -> TargetKind:
+        return "amount" if self.log_loss is None else "classes"
 
 
 @dataclass(frozen=True)
@@ -95,7 +105,8 @@ def checksum_of(path: Path) -> str:
 
 
 def entry_files(files: Mapping[str, bytes], manifest: Manifest) -> dict[str, bytes]:
-    everything = {**files, MANIFEST: json.dumps(vars(manifest), indent=1).encode()}
+    fields = {name: value for name, value in vars(manifest).items() if (name, value) != ("log_loss", None)}
+    everything = {**files, MANIFEST: json.dumps(fields, indent=1).encode()}
     kept = {name: everything[name] for name in FILES if name in everything}
     return kept | {CHECKSUMS: b"".join(checksum_line(name, content) + b"\n" for name, content in kept.items())}
 

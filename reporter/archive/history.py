@@ -35,7 +35,7 @@ def _line(entry: ArchiveEntry) -> tuple[str, ...]:
     if not (one := entry.manifest):
         return (*[formats.NO_VALUE] * 5, entry.folder.name, state)
     labels = ", ".join(map(formats.clip, labels_of(entry.folder.parent, one)))
-    error = formats.difference(one.mae, one.unit)
+    error = formats.stated_error(one.error, one.kind, one.unit)
     return (
         one.date[:10],
         labels or formats.NO_VALUE,

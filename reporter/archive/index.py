@@ -32,7 +32,7 @@ class Version:
 
     @property
     def promised(self) -> float | None:
-        return self.entry.manifest.mae if self.entry.manifest else None
+        return self.entry.manifest.error if self.entry.manifest else None
 
     @property
     def scores(self) -> list[HeldUp]:
@@ -75,7 +75,7 @@ def _outcomes(listing: Listing) -> list[Outcome]:
             found.append((results.changes.held_up, "report", f"./{quote(name)}/report.html#changes"))
     outcomes: dict[tuple[str, int, str], Outcome] = {}
     for score, kind, link in sorted(found, key=lambda one: one[0].date):
-        key = (score.model.identity, score.rows, f"{score.achieved['mae']:.9g}")
+        key = (score.model.identity, score.rows, f"{score.achieved_error:.9g}")
         outcomes.setdefault(key, Outcome(score, links={})).links[kind] = link
     return list(outcomes.values())
 

@@ -1,11 +1,12 @@
 """All that a study's folder holds of its versions. A command adds to it what it is about to write."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from reporter.analysis.results.held_up import HeldUp
+from reporter.analysis.results.held_up import read_score
 from reporter.analysis.results.root import Results
 from reporter.archive.entries import ARCHIVE, ArchiveEntry, Manifest, read_entries
 from reporter.archive.folder import SCORES
@@ -22,13 +23,15 @@ class Listing:
         self.entries = read_entries(folder / ARCHIVE)
         whole = [entry for entry in self.entries if not entry.damage]
         self.results = {
-            entry.folder.name: results for entry in whole if (results := _read(entry.folder / "results.json", Results))
+            entry.folder.name: results
+            for entry in whole
+            if (results := _read(entry.folder / "results.json", Results.model_validate_json))
         }
         self.labels = {
             entry.folder.name: labels_of(folder / ARCHIVE, entry.manifest) for entry in self.entries if entry.manifest
         }
         files = sorted((folder / SCORES).glob(f"*/{SCORE_JSON}"))
-        self.scores = {file.parent.name: score for file in files if (score := _read(file, HeldUp))}
+        self.scores = {file.parent.name: score for file in files if (score := _read(file, read_score))}
 
     def add_entry(self, place: Path, manifest: Manifest, results: Results) -> ArchiveEntry:
         self.entries.append(ArchiveEntry(place, manifest, damage=None))
@@ -37,9 +40,9 @@ class Listing:
         return self.entries[-1]
 
 
-def _read(file: Path, kind: type[Stored]) -> Stored | None:
+def _read(file: Path, parse: Callable[[bytes], Stored]) -> Stored | None:
     """One that was edited, or that a later release wrote, is left out."""
     try:
-        return kind.model_validate_json(file.read_bytes())
+        return parse(file.read_bytes())
     except (OSError, ValidationError):
         return None

@@ -95,8 +95,9 @@ def _make_manifest(results: Results, entries: list[ArchiveEntry]) -> Manifest:
         unit=results.target.unit,
         rows=results.data.rows,
         model=results.chosen.label,
-        mae=headline.scores["mae"],
+        mae=None if results.classes else headline.scores["mae"],
         scored_on=headline.source,
+        log_loss=headline.scores["log_loss"] if results.classes else None,
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from reporter.analysis.results.held_up import HeldUp
+from reporter.analysis.results.held_up import HeldUp, read_score
 from reporter.archive.disk import Arrival, free_path, write_folder
 from reporter.archive.folder import INDEX, SCORES, foreign_files
 from reporter.archive.index import stage_index
@@ -22,7 +22,7 @@ class PublishedScore(NamedTuple):
 
 
 def publish_score(folder: Path, files: Mapping[str, bytes], progress: Progress) -> PublishedScore:
-    score = HeldUp.model_validate_json(files[SCORE_JSON])
+    score = read_score(files[SCORE_JSON])
     digest = _hash_of(score)
     with writing_to(folder, progress) as swap:
         listing = Listing(folder)

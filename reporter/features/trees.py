@@ -1,12 +1,14 @@
 """Inputs for tree models: gaps stay gaps, levels become their mean target, and coordinates bring their neighbours."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.stats import rankdata
 
 from reporter.features.matrix import Feature, Rows, places_of_amounts, places_of_levels, slots
 from reporter.features.one_hot import OneHot
+from reporter.features.pairs import find_pairs
 from reporter.features.surroundings import FEWEST_LOCATED_ROWS, Surroundings, located_rows
 
 # A level's mean is drawn to the overall mean with the weight of this many rows.
@@ -81,6 +83,38 @@ class PlainTreeInputs(TreeInputs):
     """Leaves the means of the levels as they are and adds nothing: for a single tree, as in a textbook."""
 
     enriched = False
+
+
+class ClassTreeInputs:
+    """The numbers of classes have no mean, so levels and coordinates come once for each class. Two need only one.
+
+    Last come the pairs of amounts that tell more together than alone.
+    """
+
+    for_one_class: type[TreeInputs] = TreeInputs
+
+    def __init__(self, rows: Rows) -> None:
+        classes = np.unique(rows.y)
+        classes = classes if len(classes) > 2 else classes[-1:]
+        self.places = sorted({*places_of_levels(rows.features), *_places_of_coordinates(rows.features)})
+        self.first = self.for_one_class(replace(rows, y=rows.y == classes[0]))
+        others = classes[1:] if self.places else classes[:0]
+        self.others = [self.for_one_class(replace(rows.only(self.places), y=rows.y == one)) for one in others]
+        numbers = [place for place, feature in enumerate(rows.features) if feature.kind == "number"]
+        self.pairs = find_pairs(rows.X, rows.y, numbers) if self.for_one_class.enriched else []
+        self.width = self.first.width + sum(other.width for other in self.others) + len(self.pairs)
+
+    def transform(self, X: np.ndarray) -> np.ndarray:
+        others = (other.transform(X[:, self.places]) for other in self.others)
+        return np.column_stack([self.first.transform(X), *others, *(pair.of(X) for pair in self.pairs)])
+
+    def transform_training(self, X: np.ndarray) -> np.ndarray:
+        others = (other.transform_training(X[:, self.places]) for other in self.others)
+        return np.column_stack([self.first.transform_training(X), *others, *(pair.of(X) for pair in self.pairs)])
+
+
+class PlainClassTreeInputs(ClassTreeInputs):
+    for_one_class = PlainTreeInputs
 
 
 class OneHotInputs:

@@ -40,11 +40,13 @@ def blend(search: Search, pool: list[Setting], units: int) -> Candidate:
 
 
 def ready_for_use(search: Search, candidate: Candidate) -> Candidate:
-    """A textbook model is compared as scikit-learn would fit it, but nobody should act on its impossible estimates."""
-    if candidate.recipe.keeps_limits:
-        return candidate
-    setting = candidate.setting
-    return _scored(search, Recipe((Ingredient(setting, factor=search.factor(setting)),)))
+    """A model is compared as its learner gave it, but nobody should act on impossible estimates or skewed chances."""
+    if not candidate.recipe.keeps_limits:
+        setting = candidate.setting
+        candidate = _scored(search, Recipe((Ingredient(setting, factor=search.factor(setting)),)))
+    validation = search.validation
+    recipe = candidate.recipe.recalibrated(validation.task, validation.y, candidate.predictions)
+    return candidate if recipe == candidate.recipe else _scored(search, recipe)
 
 
 def _scored(search: Search, recipe: Recipe) -> Candidate:

@@ -1,11 +1,19 @@
 """The built-in models. To add one, add an entry to `CATALOGUE`."""
 
+from dataclasses import replace
+from typing import Any
+
 from reporter.features.linear import LinearInputs, TamedInputs
 from reporter.features.matrix import Aside
-from reporter.features.trees import PlainTreeInputs, TreeInputs
+from reporter.features.trees import ClassTreeInputs, PlainClassTreeInputs, PlainTreeInputs, TreeInputs
 from reporter.models import grids
 from reporter.models.entry import ModelEntry, Parameters, SettingWords, Term, TunedParameter
 from reporter.models.paths.boosting import BoostingPath
+from reporter.models.paths.classes.boosting import ClassBoostingPath
+from reporter.models.paths.classes.kernel import ClassKernelPath
+from reporter.models.paths.classes.logistic import LogisticPath
+from reporter.models.paths.classes.shares import SharesPath
+from reporter.models.paths.classes.tree import ClassTreePath
 from reporter.models.paths.given import GivenEstimates, GivenPath
 from reporter.models.paths.kernel import KernelPath
 from reporter.models.paths.mean import MeanPath
@@ -19,7 +27,7 @@ RIDGE, RIDGE_LOG = "ridge", "ridge_log"
 # The blend has no entry, since it is made of the others.
 BLEND = "blend"
 BLEND_LABEL, BLEND_SUBJECT = "Blend", "The blend"
-BLEND_TERM = Term("Blend", "A weighted average of several models' estimates.")
+BLEND_TERM = Term("Blend", "A weighted average of several models' predictions.")
 
 _TEXTBOOK_RIDGE = Learner(inputs=LinearInputs, path=RidgePath, textbook=True)
 _ALPHA = TunedParameter(name="alpha", label="alpha", set_by_study=True)
@@ -219,5 +227,51 @@ CATALOGUE = [
         parameter_labels=_BOOSTING_LABELS,
         words=_boosting_words,
         chart=None,
+    ),
+]
+
+_LOGISTIC_TERM = Term(
+    "Logistic ridge, alpha",
+    "A weighted sum of the inputs gives the log-odds, with its weights held back by a penalty of strength alpha. "
+    "Tamed inputs have their skew and extremes reduced first.",
+)
+
+
+def _for_classes(name: str, **differences: Any) -> ModelEntry:
+    """What is not given is as in the entry of that name for an amount."""
+    (entry,) = (entry for entry in CATALOGUE if entry.name == name)
+    return replace(entry, task="classes", has_adjusted_score=False, **differences)
+
+
+CATALOGUE += [
+    _for_classes(
+        "dummy",
+        label="Base rate",
+        learner=Learner(inputs=LinearInputs, path=SharesPath, textbook=True, gives_estimates=True),
+    ),
+    _for_classes(
+        RIDGE,
+        label="Logistic ridge",
+        learner=Learner(inputs=LinearInputs, path=LogisticPath, textbook=True),
+        grid=grids.logistic_alphas,
+        term=_LOGISTIC_TERM,
+    ),
+    _for_classes("tree", learner=Learner(inputs=PlainClassTreeInputs, path=ClassTreePath)),
+    _for_classes(
+        "ridge_tamed",
+        label="Logistic ridge, tamed inputs",
+        learner=Learner(inputs=TamedInputs, path=LogisticPath),
+        grid=grids.logistic_alphas,
+        term=_LOGISTIC_TERM,
+    ),
+    _for_classes(
+        "kernel",
+        label="Logistic kernel",
+        learner=Learner(inputs=TamedInputs, path=ClassKernelPath),
+        grid=grids.logistic_kernel_alphas,
+        term=Term("Logistic kernel", "A smooth surface that gives similar rows similar chances."),
+    ),
+    _for_classes(
+        "xgboost", learner=Learner(inputs=ClassTreeInputs, path=ClassBoostingPath), grid=grids.boosting_grid_for_classes
     ),
 ]

@@ -23,6 +23,8 @@ class Problem:
     rows: int
     features: int
     is_sampled: bool
+    outputs: int = 1
+    """The numbers in one row's prediction."""
     has_inputs: bool = True
     """Beside a series' time and entity."""
     asides: Sequence[Aside] = ()
@@ -115,7 +117,7 @@ class ModelEntry:
 
     def setting(self, scale: ScaleName, parameters: Parameters) -> Setting:
         learner = replace(self.learner, inputs=OneHotInputs) if parameters.get(ONE_HOT) else self.learner
-        return Setting(model=self.name, scale=scale, parameters=tuple(parameters.items()), learner=learner)
+        return Setting(self.name, scale, tuple(parameters.items()), learner=learner, task=self.task)
 
     def fit_key(self, setting: Setting) -> Setting:
         """What the settings along one curve have in common."""

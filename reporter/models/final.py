@@ -54,5 +54,7 @@ def fit_full_size(
     weights = hedged(
         weights, [one.setting for one in best], stacked, reserve.y, metric, split.units_among(split.reserve)
     )
-    ensemble = Ensemble(Recipe.weighted(best, weights), fits)
+    recipe = Recipe.weighted(best, weights)
+    mixed = recipe.mix(attempt.predictions, fits[0].limits)
+    ensemble = Ensemble(recipe.recalibrated(task, reserve.y, mixed), fits)
     return FinalModel(ensemble, split.reserve, unseen_predictions=ensemble.predict(reserve.X), is_refitted=True)

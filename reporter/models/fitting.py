@@ -51,7 +51,7 @@ class Fit:
         self.trend = None if learner.textbook else find_trend(rows)
         self.paths: dict[Setting, FittedPath] = {}
         self.failures: dict[Setting, str] = {}
-        training = Training(rows, footing, self.preprocessor, self.scales, threads)
+        training = Training(rows, footing, self.preprocessor, self.scales, self.prediction_shape, threads)
         for sharing in _by_path(settings):
             try:
                 path = sharing[0].learner.path(training, sharing)

@@ -8,6 +8,8 @@ from reporter.models.entry import ONE_HOT, Parameters, Problem
 from reporter.study.schema import BoostingGrid
 
 ALPHAS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1e3, 3e3, 1e4, 3e4, 1e5)
+LOGISTIC_ALPHAS = (0.01, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1e3, 1e4)
+LOGISTIC_KERNEL_ALPHAS = (0.002, 0.005, 0.015, 0.04, 0.1, 0.3, 1.0)
 KERNEL_ALPHAS = (0.001, 0.01, 0.05, 0.3, 2.0)
 TREE_SIZES = (2, 5, 10, 20, 40, 80, 160, 320, 640, 1280, 2560)
 
@@ -21,6 +23,9 @@ MANY_ROWS = 3000
 MANY_FEATURES = 30
 # From here on bins are coarser, since each node costs all the columns times their bins, however few are sampled.
 VERY_MANY_FEATURES = 250
+# For classes, once the rows times the trees of one round pass the first number, boosting takes fewer and larger steps:
+# by the root of the excess, up to the second number.
+UNHURRIED_ROWS, MOST_HASTE = 12_000, 3
 
 
 def no_penalty(problem: Problem) -> list[Parameters]:
@@ -35,6 +40,14 @@ def kernel_alphas(problem: Problem) -> list[Parameters]:
     return [{"alpha": alpha} for alpha in KERNEL_ALPHAS]
 
 
+def logistic_alphas(problem: Problem) -> list[Parameters]:
+    return [{"alpha": alpha} for alpha in sorted(set(problem.settings.alphas or LOGISTIC_ALPHAS))]
+
+
+def logistic_kernel_alphas(problem: Problem) -> list[Parameters]:
+    return [{"alpha": alpha} for alpha in LOGISTIC_KERNEL_ALPHAS]
+
+
 def tree_sizes(problem: Problem) -> list[Parameters]:
     # One size beyond the rows gives the tree without any split, and more would repeat it.
     sizes = problem.settings.tree_sizes or [size for size in TREE_SIZES if size < 2 * problem.rows]
@@ -45,6 +58,12 @@ def boosting_grid(problem: Problem) -> list[Parameters]:
     if problem.settings.xgboost:
         return _stated_boosting(problem.settings.xgboost)
     return _in_stages(_default_boosting(problem))
+
+
+def boosting_grid_for_classes(problem: Problem) -> list[Parameters]:
+    if problem.settings.xgboost:
+        return _stated_boosting(problem.settings.xgboost)
+    return _in_stages(_boosting_for_classes(problem))
 
 
 def first_boosting_fit(problem: Problem) -> list[Parameters]:
@@ -98,4 +117,34 @@ def _default_boosting(problem: Problem) -> list[Parameters]:
         "min_child_weight": 1,
         "n_estimators": 400,
     }
+    return [shallow, deep]
+
+
+def _boosting_for_classes(problem: Problem) -> list[Parameters]:
+    """A row weighs at most a quarter here, and far less once its class is nearly sure, so leaves may be lighter."""
+    trees_per_round = problem.outputs if problem.outputs > 2 else 1
+    haste = min(max(problem.rows * trees_per_round / UNHURRIED_ROWS, 1) ** 0.5, MOST_HASTE)
+    bins = 32 if problem.features > VERY_MANY_FEATURES else 128
+    shallow: Parameters = {
+        "max_depth": 4,
+        "learning_rate": round(0.05 * haste, 2),
+        "subsample": 0.6,
+        "colsample_bynode": 0.35,
+        "min_child_weight": 0.3,
+        "reg_lambda": 5,
+        "max_bin": bins,
+        "n_estimators": round(400 / haste, -1),
+    }
+    deep = shallow | {
+        "max_depth": 7,
+        "learning_rate": round(0.04 * haste, 2),
+        "subsample": 0.8,
+        "colsample_bynode": 0.5,
+        "min_child_weight": 0.1,
+        "reg_lambda": 2,
+        "n_estimators": round(300 / haste, -1),
+    }
+    if problem.is_sampled:
+        steps = {"learning_rate": 0.15, "n_estimators": 200} if haste < MOST_HASTE else {"learning_rate": 0.3}
+        return [deep | {"subsample": 1, "min_child_weight": 1, "reg_lambda": 5} | steps]
     return [shallow, deep]

@@ -9,6 +9,7 @@ from reporter.errors import InputError, quoted
 from reporter.features.linear import ScaledInputs
 from reporter.models.catalogue import BLEND, CATALOGUE
 from reporter.models.entry import ModelEntry
+from reporter.models.paths.classes.estimator import ClassifierPath
 from reporter.models.paths.estimator import EstimatorPath
 from reporter.models.setting import Learner
 from reporter.table.types import name_key
@@ -24,20 +25,26 @@ def own_entries(estimators: Mapping[str, BaseEstimator]) -> list[ModelEntry]:
     entries = []
     for name, estimator in estimators.items():
         _check_name(name)
-        learner = Learner(inputs=ScaledInputs, path=EstimatorPath, estimator=_copy(name, estimator), textbook=True)
+        copied = _copy(name, estimator)
+        path = ClassifierPath if _type_of(copied) == "classifier" else EstimatorPath
+        learner = Learner(inputs=ScaledInputs, path=path, estimator=copied, textbook=True)
         entries.append(ModelEntry(name=name, label=name, learner=learner, scales="stated", blends=True, is_own=True))
     return entries
 
 
 def check_own_suit(task: Task, entries: Sequence[ModelEntry]) -> None:
-    """Refuses, say, a classifier for an amount. An estimator that declares no type is tried."""
+    """Refuses, say, a classifier for an amount. An estimator that declares no type is taken for a regressor."""
     for entry in entries:
-        estimator = entry.learner.estimator
-        declared = get_tags(estimator).estimator_type if isinstance(estimator, BaseEstimator) else None
-        if declared not in (None, task.estimator_type):
+        declared = _type_of(entry.learner.estimator)
+        if entry.learner.estimator is not None and declared != task.estimator_type:
             raise InputError(
                 f"The estimator {quoted([entry.name])} is a {declared}, but this target needs a {task.estimator_type}."
             )
+
+
+def _type_of(estimator: object) -> str:
+    declared = get_tags(estimator).estimator_type if isinstance(estimator, BaseEstimator) else None
+    return declared or "regressor"
 
 
 def _check_name(name: object) -> None:

@@ -9,12 +9,11 @@ from reporter.models.bias import log_bias_factor
 from reporter.models.fitting import Fit, by_inputs
 from reporter.models.setting import Recipe, Setting
 from reporter.models.validation import FoldScores, Validation, join_folds
-from reporter.split.folds import Fold
 from reporter.workers import Workers
 
 # The training score of a fold, which only the tuning curves show, is taken on at most this many of its rows.
 CURVE_ROWS = 1500
-# The last folds' fits are kept, for measuring importance, until they have this many validation rows between them.
+# The last folds' fits are kept, for measuring importance, until they have this many cases between them.
 IMPORTANCE_ROWS = 400
 
 
@@ -61,7 +60,7 @@ class Search:
         self.trials: dict[Setting, Trial] = {}
         self.failures: dict[Setting, str] = {}
         self.full_fits: list[Fit] = []
-        self.fold_fits: dict[int, list[Fit]] = {number: [] for number in _kept_folds(validation.folds)}
+        self.fold_fits: dict[int, list[Fit]] = {number: [] for number in _kept_folds(validation)}
         self._workers = workers
         self._shared = workers.share(validation)
 
@@ -150,9 +149,9 @@ def _do(validation: Validation, job: _Job) -> _Done:
     return _Done(job, fit if job.keeps_fit else None, attempt.failures, result)
 
 
-def _kept_folds(folds: list[Fold]) -> list[int]:
-    sizes = [len(fold.validation) for fold in folds]
-    return [number for number in range(len(folds)) if sum(sizes[number + 1 :]) < IMPORTANCE_ROWS]
+def _kept_folds(validation: Validation) -> list[int]:
+    sizes = [validation.task.cases(validation.y[fold]) for fold in validation.slices]
+    return [number for number in range(len(sizes)) if sum(sizes[number + 1 :]) < IMPORTANCE_ROWS]
 
 
 def _at(scores: FoldScores, place: int) -> FoldScores:

@@ -1,8 +1,10 @@
 """Tunes each model, blends them, chooses one, and fits it on the training rows. It never sees the test rows."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from reporter.errors import InputError
 from reporter.features.matrix import Rows
 from reporter.grouping import grouped
 from reporter.models.blend import smoothing_among
@@ -66,6 +68,7 @@ def select(
         rows=len(split.tuning),
         features=len(rows.features[rows.input_places]),
         is_sampled=split.is_sampled,
+        outputs=math.prod(task.prediction_shape),
         has_inputs=any(feature.column not in of_a_series for feature in rows.features[rows.input_places]),
         asides=rows.asides,
     )
@@ -80,6 +83,8 @@ def select(
 
     eligible = without_lucky_outsiders(_eligible(candidates, scales.required), candidates, search.validation)
     leader = min(eligible, key=lambda name: candidates[name].loss)
+    if math.isinf(candidates[leader].loss):
+        raise InputError(f"{scoring.primary.label} is undefined on some fold's rows. Use {task.default_metric}.")
     pool = _blend_pool(search, entrants, eligible, leader, problem)
     skipped = dict(entrants.skipped)
     if entrants.wants_blend and len(pool) > 1:

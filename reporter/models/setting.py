@@ -9,7 +9,8 @@ from sklearn.base import BaseEstimator
 
 from reporter.features.matrix import Aside, Preprocessor
 from reporter.models.training import Training
-from reporter.tasks.task import Limits, ScaleName
+from reporter.study.schema import TargetKind
+from reporter.tasks.task import Limits, Recalibration, ScaleName, Task
 
 
 class FittedPath(Protocol):
@@ -45,6 +46,8 @@ class Setting:
     scale: ScaleName
     parameters: tuple[tuple[str, float], ...]
     learner: Learner = field(compare=False, repr=False)
+    task: TargetKind = field(default="amount", repr=False)
+    """Each task has models of its own under the same names."""
 
     def __getitem__(self, name: str) -> float:
         return dict(self.parameters)[name]
@@ -67,6 +70,7 @@ class Recipe:
 
     ingredients: tuple[Ingredient, ...]
     keeps_limits: bool = True
+    recalibration: Recalibration | None = None
 
     @classmethod
     def single(cls, setting: Setting, factor: float = 1.0) -> Self:
@@ -95,6 +99,12 @@ class Recipe:
         """Its models that are scikit-learn estimators, which only a pickle could store."""
         return [setting.model for setting in self.settings if setting.learner.estimator is not None]
 
+    def recalibrated(self, task: Task, y: np.ndarray, predictions: np.ndarray) -> Self:
+        """By its own predictions for rows that it had not seen. A simple rule stays as it is."""
+        return replace(self, recalibration=task.recalibration(y, predictions)) if self.uses_inputs else self
+
     def mix(self, predictions: Mapping[Setting, np.ndarray], limits: Limits) -> np.ndarray:
         mixed = np.sum([one.weight * one.factor * predictions[one.setting] for one in self.ingredients], axis=0)
-        return limits.clip(mixed) if self.keeps_limits else mixed
+        if self.keeps_limits:
+            mixed = limits.clip(mixed)
+        return self.recalibration(mixed) if self.recalibration else mixed

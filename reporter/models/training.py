@@ -18,12 +18,14 @@ class Training:
         footing: Footing | None,
         preprocessor: Preprocessor,
         scales: dict[ScaleName, Scale],
+        prediction_shape: tuple[int, ...],
         threads: int,
     ) -> None:
         self.rows = rows
         self.footing = footing
         self.preprocessor = preprocessor
         self.scales = scales
+        self.prediction_shape = prediction_shape
         self.threads = threads
 
     @cached_property

@@ -10,6 +10,7 @@ from reporter.models.selection import Selection
 from reporter.predict.memory import Memory, choose_memory, have_other_rows
 from reporter.predict.ranges import Ranges, fit_ranges, fit_ranges_of_a_series
 from reporter.predict.strangers import FEWEST_ROWS, Strangers
+from reporter.predict.widening import Widening
 from reporter.split.partition import Split
 from reporter.tasks.task import Limits
 
@@ -17,15 +18,21 @@ from reporter.tasks.task import Limits
 @dataclass(frozen=True)
 class Calibration:
     limits: Limits
-    ranges: Ranges
+    ranges: Ranges | None
+    """Classes have chances in their place."""
     known_ranges: Ranges | None = None
     """For the rows of an entity that the model has seen, where those differ from the rest."""
     memory: Memory | None = None
+
+    @property
+    def widening(self) -> Widening | None:
+        return self.ranges.widening if self.ranges else None
 
     def ends(
         self, features: tuple[Feature, ...], X: np.ndarray, is_known: np.ndarray, predictions: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """Each row's range, for its own case."""
+        assert self.ranges
         lower, upper = self.ranges(features, X, predictions)
         if self.known_ranges:
             lower[is_known], upper[is_known] = self.known_ranges(features, X[is_known], predictions[is_known])
@@ -35,6 +42,8 @@ class Calibration:
 def calibrate(selection: Selection, rows: Rows, split: Split, strangers: Strangers | None) -> Calibration:
     validation = selection.validation
     limits = validation.task.limits(rows.y[split.train])
+    if not validation.task.has_ranges:
+        return Calibration(limits, ranges=None)
     # New rows need not have the benchmark column, unless it is the model.
     sized_by = rows if selection.chosen.recipe.reads_the_benchmark else rows.only(rows.input_places)
 

@@ -9,11 +9,11 @@ from typing import Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import threadpool_limits
 
-from reporter.errors import InputError
+from reporter.errors import InputError, quoted
 from reporter.features.encoder import Encoder
 from reporter.features.history.history import History
 from reporter.features.matrix import Feature, Rows
@@ -32,7 +32,7 @@ from reporter.table.types import Spelling
 from reporter.tasks.task import Task
 
 
-class ReportModel(RegressorMixin, BaseEstimator):
+class ReportModel(BaseEstimator):
     """Reads and prepares rows as the report did, then applies its chosen model.
 
     `fit` learns the levels, the preprocessing, the model and each entity's past anew. The decisions, the tuned
@@ -99,13 +99,8 @@ class ReportModel(RegressorMixin, BaseEstimator):
                 self.past_.learn(self.calibration.memory, frame, self.task, rows, self.recipe, self.n_jobs)
         return self
 
-    def predict(self, X: pd.DataFrame | str | Path) -> np.ndarray:
-        frame = self.typed(self._read(X)).frame
-        _, encoded = self._encode(frame)
-        return self._estimates(frame, encoded)
-
     def predict_ranges(self, X: pd.DataFrame | str | Path | NewRows) -> pd.DataFrame:
-        """Each row's `prediction`, its 90% range from `lower` to `upper`, and a `flag` if the row is unfamiliar."""
+        """As predictions.csv has them: the `prediction`, its range or its chances, and a `flag` on unfamiliar rows."""
         predictions = self.predict_typed(self.typed(X if isinstance(X, NewRows) else self._read(X)))
         return predictions.set_axis(X.index) if isinstance(X, pd.DataFrame) else predictions
 
@@ -121,6 +116,11 @@ class ReportModel(RegressorMixin, BaseEstimator):
         ranges = partial(self.calibration_.ends, features, encoded, self.past_.knows(typed.frame))
         columns = self.task.prediction_columns(self._estimates(typed.frame, encoded), ranges)
         return pd.DataFrame({**columns, "flag": self._flags(typed)}, index=typed.frame.index)
+
+    def _predictions(self, X: pd.DataFrame | str | Path) -> np.ndarray:
+        frame = self.typed(self._read(X)).frame
+        _, encoded = self._encode(frame)
+        return self._estimates(frame, encoded)
 
     def _encode(self, frame: pd.DataFrame) -> tuple[tuple[Feature, ...], np.ndarray]:
         encoded = self.encoder_.encode(frame)
@@ -138,7 +138,11 @@ class ReportModel(RegressorMixin, BaseEstimator):
     def _encoded_targets(self, y: ArrayLike) -> np.ndarray:
         target = self.study.target
         typed, _ = convert(pd.Series(np.ravel(y)), self.spellings[target.name])
-        return self.task.encode(without_codes(typed, target.missing_codes))
+        typed = without_codes(typed, target.missing_codes)
+        targets = self.task.encode(typed)
+        if len(unknown := typed[typed.notna() & np.isnan(targets)].unique()):
+            raise InputError(f"The model has no class {quoted(unknown)}. Analyse these rows anew.")
+        return targets
 
     def _used_benchmark(self) -> list[str]:
         """Its column, if no model beat it."""

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sized
+from collections.abc import Iterable, Sequence, Sized
 
 NO_VALUE = "–"
 MINUS = "−"
@@ -13,6 +13,8 @@ VERSION_DIGITS = 12
 SMALLEST_PLAIN_POWER, LARGEST_PLAIN_POWER = -7, 14
 # A share under this would round to one digit, so it gets a decimal.
 SMALL_SHARE = 0.095
+# A chance under this gets two. Its last digits are an artefact of floating point.
+TINY_SHARE, CHANCE_DECIMALS = 0.0095, 12
 # From this size on, a share or a ratio is written like any other number.
 LARGE_RATIO = 10
 # A ratio in this range would round to 1 at three decimals, and does not at four.
@@ -125,6 +127,25 @@ def difference(value: float | None, unit: str | None, signed: bool = False) -> s
     return with_unit(number(value, signed=signed), "points" if unit == "%" else unit)
 
 
+def stated_error(value: float | None, kind: str, unit: str | None) -> str:
+    """Where versions of any task stand side by side."""
+    return difference(value, "log loss" if kind == "classes" else unit)
+
+
+def chance(share: float | None) -> str:
+    """Near 0 and 1 a whole percent is too coarse."""
+    if share is None or not math.isfinite(share):
+        return NO_VALUE
+    share = round(share, CHANCE_DECIMALS)
+    decimals = sum(share < limit for limit in (SMALL_SHARE, TINY_SHARE)) + (share > 1 - TINY_SHARE)
+    return _TRAILING_ZEROS.sub(r"\1", percent(share, decimals))
+
+
+def points(gap: float, unit: bool = True) -> str:
+    """Between two chances."""
+    return number(100 * gap, 2) + (f"{NO_BREAK_SPACE}points" if unit else "")
+
+
 def digits_to_tell(low: float, high: float) -> int:
     """Significant digits that tell values in this range apart, however far from zero it lies."""
     size = max(abs(low), abs(high))
@@ -169,6 +190,13 @@ def name(text: str) -> str:
 
 def names(items: Iterable[str], most: int = 6, noun: str = "") -> str:
     return listed(map(name, items), most, noun)
+
+
+def either(items: Sequence[str], most: int = 4) -> str:
+    if len(items) > most:
+        return f"one of {len(items)} classes"
+    *others, last = map(name, items)
+    return f"{', '.join(others)} or {last}" if others else last
 
 
 def agree(how_many: int | Sized, one: str, several: str) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from jinja2 import Template
 from jinja2.utils import Namespace
 
 from reporter.analysis.results.root import Results
@@ -23,6 +24,7 @@ class CheckWords:
 class _Writer:
     def __init__(self, results: Results) -> None:
         study = results.reproduction.study
+        self.kind = results.target.kind
         self.summary = summarise(results)
         # What every template can use.
         self.variables: Variables = {
@@ -41,9 +43,10 @@ class _Writer:
         }
 
     def words_of(self, line: CheckLine) -> CheckWords:
-        """A check's macro writes its message, and sets its title and remedy on `out`."""
+        """A check's macro writes its message, and sets its title and remedy on `out`. A task may have its own."""
         out = Namespace(remedy="")
-        macro = macros_of(f"checks/{line.code}.html", self.variables).words
+        own_or_shared: list[str | Template] = [f"{self.kind}/checks/{line.code}.html", f"checks/{line.code}.html"]
+        macro = macros_of(own_or_shared, self.variables).words
         message = macro(line.outcome, line.outcome.facts, out)
         return CheckWords(title=out.title, message=message.strip(), remedy=out.remedy.strip())
 
@@ -72,13 +75,13 @@ def with_messages(results: Results) -> Results:
 def verdict_text(results: Results) -> str:
     """Page one, for a terminal."""
     writer = _Writer(results)
-    verdict = macros_of("words/verdict.html", writer.variables)
-    sentences = (verdict.answer(), verdict.judgement(), verdict.needs(), verdict.other_cases(), verdict.drivers())
+    verdict, shared = (macros_of(f"{folder}/verdict.html", writer.variables) for folder in (writer.kind, "words"))
+    sentences = (verdict.answer(), verdict.judgement(), verdict.in_use(), verdict.other_cases(), shared.drivers())
     lines = [plain_text(sentence) for sentence in sentences]
     for caution in writer.summary.page_one.cautions.shown:
         lines.append(f"Take care: {plain_text(writer.words_of(caution).message)}")
     if results.changes:
-        lines.append(plain_text(verdict.change()))
+        lines.append(plain_text(shared.change()))
     return "\n".join(filter(None, lines))
 
 

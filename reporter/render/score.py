@@ -4,7 +4,7 @@ from reporter.analysis.results.held_up import HeldUp
 from reporter.render.pages import words_for
 from reporter.render.templates import Variables, fill_page, macros_of, plain_text
 
-TERMINAL_LINES = ("answer", "luck", "counted", "adjustment", "ranges", "lean", "weakest_spot", "moved", "advice")
+TERMINAL_LINES = ("answer", "luck", "counted", "adjustment", "in_use", "lean", "weakest_spot", "moved", "advice")
 
 
 def score_html(score: HeldUp) -> str:

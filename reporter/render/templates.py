@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import escape
 
 from reporter.render import theme
@@ -40,9 +40,9 @@ def fill_page(template: str, variables: Variables) -> str:
     return _tidy(page)
 
 
-def macros_of(template: str, variables: Variables) -> Any:
-    """An object with the template's macros as its methods."""
-    return environment().get_template(template).make_module(dict(variables))
+def macros_of(template: str | list[str | Template], variables: Variables) -> Any:
+    """An object with the template's macros as its methods. Of several templates, the first that exists."""
+    return environment().get_or_select_template(template).make_module(dict(variables))
 
 
 def plain_text(words: str) -> str:

@@ -35,6 +35,8 @@ class Dominance:
     only_together: bool = False
     tells_the_zeros: bool = False
     """Whether the columns say exactly where the target is zero: as a count of claims does, or the sun at night."""
+    settled_classes: tuple[int, ...] = ()
+    """Those that alone have some values of the column. `explained` is then the share of their rows that do."""
 
 
 def find_dominance(lineup: Lineup, gone: set[str]) -> Dominance:

@@ -20,6 +20,14 @@ LeakForm = Literal[
     "gap",
     "zero",
     "placeholder",
+    "cut",
+    "companion",
+    "filled_by_class",
+    "empty_by_class",
+    "nonzero_by_class",
+    "zero_by_class",
+    "varied_by_class",
+    "usual_by_class",
 ]
 LeakOutcome = Literal["left_out", "allowed", "formula"]
 
@@ -39,6 +47,14 @@ _DESCRIPTIONS: dict[LeakForm, str] = {
     "bands": "bands cut from the target",
     "gap": "its gaps tell on which side of a limit the target is",
     "zero": "its zeros tell on which side of a limit the target is",
+    "cut": "the classes were cut from it",
+    "companion": "it moves with a column that gives the class away",
+    "filled_by_class": "whether it is filled in depends on the class",
+    "empty_by_class": "its gaps tell the class",
+    "nonzero_by_class": "it is zero outside one class",
+    "zero_by_class": "its zeros tell the class",
+    "varied_by_class": "it has a single value outside one class",
+    "usual_by_class": "its commonest value tells the class",
 }
 
 
@@ -75,6 +91,10 @@ class Leak:
     formula: Formula = ()
     in_some_rows: bool = False
     """Whether it holds only where the column is neither missing, zero nor a placeholder."""
+    classes: tuple[int, ...] = ()
+    """Those whose rows have the column's mark."""
+    has_slips: bool = False
+    """Whether a few other rows have it too."""
     outcome: LeakOutcome = "left_out"
 
     @property

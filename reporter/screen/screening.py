@@ -1,20 +1,32 @@
 """Decides which of the leaking columns go, and names the columns that come close."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from reporter.sampling import every_nth
+from reporter.screen.classes import find_class_leaks
 from reporter.screen.dominant import Dominance, find_dominance
 from reporter.screen.leak import Leak
+from reporter.screen.marks import find_class_dominance
 from reporter.screen.search import find_leaks
-from reporter.screen.suspects import ToSuspects, line_up
+from reporter.screen.suspects import Lineup, ToSuspects, line_up
 from reporter.split.partition import Split
 from reporter.study.resolve import Resolved
 from reporter.study.schema import FEATURE_ROLES, Study
 
-# An exact formula shows in any few thousand rows.
-SCREEN_ROWS = 4000
+
+@dataclass(frozen=True)
+class _Search:
+    rows: int
+    find_leaks: Callable[[Lineup], list[Leak]]
+    find_dominance: Callable[[Lineup, set[str]], Dominance]
+
+
+# An exact formula shows in any few thousand rows. A rare class needs more.
+_OF_AN_AMOUNT = _Search(4000, find_leaks, find_dominance)
+_OF_CLASSES = _Search(60_001, find_class_leaks, find_class_dominance)
 
 
 @dataclass(frozen=True)
@@ -25,15 +37,16 @@ class Screening:
 
 def screen(resolved: Resolved, split: Split, to_suspects: ToSuspects) -> tuple[Resolved, Screening]:
     """The study without its leaks, and what was found."""
-    rows = split.tuning[every_nth(len(split.tuning), SCREEN_ROWS)]
+    search = _OF_CLASSES if resolved.classes else _OF_AN_AMOUNT
+    rows = split.tuning[every_nth(len(split.tuning), search.rows)]
     used = resolved.study.with_role(*FEATURE_ROLES)
     lineup = line_up(resolved, rows, used, to_suspects)
-    leaks = _with_outcomes(find_leaks(lineup), resolved.study)
-    leaks += _leaks_already_dropped(resolved, rows, to_suspects)
+    leaks = _with_outcomes(search.find_leaks(lineup), resolved.study)
+    leaks += _leaks_already_dropped(resolved, rows, to_suspects, search)
 
     reasons = {name: leak.reason for leak in leaks if leak.outcome == "left_out" for name in leak.culprits}
     culprits = {name for leak in leaks for name in leak.culprits}
-    return resolved.with_role("dropped", reasons), Screening(tuple(leaks), find_dominance(lineup, culprits))
+    return resolved.with_role("dropped", reasons), Screening(tuple(leaks), search.find_dominance(lineup, culprits))
 
 
 def _with_outcomes(found: list[Leak], study: Study) -> list[Leak]:
@@ -52,7 +65,9 @@ def _with_outcomes(found: list[Leak], study: Study) -> list[Leak]:
     return leaks
 
 
-def _leaks_already_dropped(resolved: Resolved, rows: np.ndarray, to_suspects: ToSuspects) -> list[Leak]:
+def _leaks_already_dropped(
+    resolved: Resolved, rows: np.ndarray, to_suspects: ToSuspects, search: _Search
+) -> list[Leak]:
     """A leak that the study drops, as `init` writes it, is still named."""
     study = resolved.study
     used = set(study.with_role(*FEATURE_ROLES))
@@ -61,5 +76,5 @@ def _leaks_already_dropped(resolved: Resolved, rows: np.ndarray, to_suspects: To
     if not dropped:
         return []
     columns = [name for name in study.columns if name in used or name in dropped]
-    leaks = find_leaks(line_up(resolved, rows, columns, to_suspects))
+    leaks = search.find_leaks(line_up(resolved, rows, columns, to_suspects))
     return [leak for leak in leaks if set(leak.culprits) <= dropped]

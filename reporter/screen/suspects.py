@@ -92,7 +92,7 @@ def line_up(resolved: Resolved, rows: np.ndarray, columns: list[str], to_suspect
     as_inputs = study.replacing(columns={name: _as_input(study.columns[name], frame[name]) for name in columns})
     times = [*as_inputs.with_role("date"), study.split.time, *resolved.series_columns]
     return Lineup(
-        y=frame[study.target.name].to_numpy(),
+        y=resolved.target_numbers[rows],
         suspects=to_suspects(frame, as_inputs, spellings),
         gaps={name: frame[name].isna().to_numpy() for name in columns},
         numbers=frozenset(as_inputs.with_role("numeric")),

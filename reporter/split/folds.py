@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import KFold
+from sklearn.model_selection import KFold, StratifiedKFold
 
 from reporter.study.schema import SplitSettings
 
@@ -25,7 +25,7 @@ class TooFewRows(Exception):
     """There are not enough rows, or not enough units, for the pieces asked for."""
 
 
-def make_folds(units: np.ndarray, settings: SplitSettings) -> list[Fold]:
+def make_folds(units: np.ndarray, settings: SplitSettings, classes: np.ndarray | None) -> list[Fold]:
     """As positions within `units`."""
     rows = np.arange(len(units))
     count = _fold_count(units, settings)
@@ -33,8 +33,10 @@ def make_folds(units: np.ndarray, settings: SplitSettings) -> list[Fold]:
         raise TooFewRows
     if settings.method == "random":
         seed = settings.seed if settings.shuffle else None
-        plain = KFold(count, shuffle=settings.shuffle, random_state=seed)
-        return [Fold(train, validation) for train, validation in plain.split(rows)]
+        if classes is not None and np.bincount(classes).min() < count:
+            raise TooFewRows
+        plain = (KFold if classes is None else StratifiedKFold)(count, shuffle=settings.shuffle, random_state=seed)
+        return [Fold(train, validation) for train, validation in plain.split(rows, classes)]
     if settings.method == "time":
         shares = np.linspace(FIRST_TRAINING_SHARE, 1, count + 1)[:-1]
         edges = [*_cuts(units, shares), len(rows)]

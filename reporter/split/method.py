@@ -13,6 +13,10 @@ from reporter.study.roles import is_year
 from reporter.study.schema import SplitMethod, SplitSettings
 
 NAMED_COLUMNS = 3
+# For classes, a column of dates counts as the time if it is filled in this share of the rows,
+DATED_SHARE = 0.99
+# and parts them if it has a date to start from, one for each of two folds, and one for the test.
+FEWEST_DATES = 4
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,8 @@ def _with_a_cut_off_before_the_test_file(plan: SplitPlan, resolved: Resolved) ->
 
 
 def _plan(resolved: Resolved, stated: SplitSettings) -> SplitPlan:
+    if stated.horizon and resolved.classes:
+        raise InputError("Only an amount is forecast from its own past. For classes, leave `horizon` out.")
     regular, time = _find_time(resolved)
     stated_groups = [stated.group] if stated.group else resolved.stated.with_role("group")
     group = _main_group(resolved, stated_groups or resolved.study.with_role("group"))
@@ -124,7 +130,22 @@ def _find_time(resolved: Resolved) -> tuple[Regular | None, str | None]:
     years = [name for name in amounts_and_labels if is_year(name, resolved.frame[name])]
     passing_years = [name for name in years if not names.words(name) & names.MAKING]
     regular = find_series(resolved, [stated] if stated else dates + passing_years)
+    if resolved.classes:
+        regular = _without_history(regular, resolved)
+        dates, years = _mostly_filled(dates, resolved), _mostly_filled(years, resolved)
     return regular, stated or (regular.time if regular else _column_that_dates_rows(dates, years))
+
+
+def _without_history(regular: Regular | None, resolved: Resolved) -> Regular | None:
+    """Classes are not forecast from their own past, so their rows are only split by time."""
+    if regular is None or not _mostly_filled([regular.time], resolved):
+        return None
+    return Regular(regular.time, None) if resolved.frame[regular.time].nunique() >= FEWEST_DATES else None
+
+
+def _mostly_filled(columns: list[str], resolved: Resolved) -> list[str]:
+    """A date that only some rows have, such as that of leaving, does not date the rows."""
+    return [name for name in columns if resolved.frame[name].notna().mean() >= DATED_SHARE]
 
 
 def _column_that_dates_rows(dates: list[str], years: list[str]) -> str | None:

@@ -20,6 +20,7 @@ from reporter.split.folds import (
 )
 from reporter.split.hashes import RowHashes, hash_rows, scrambled, shuffled
 from reporter.split.method import SplitPlan, plan_split, with_plan
+from reporter.split.shares import require_every_class, room_for_rare_classes, with_even_shares
 from reporter.split.stretches import blocks_of_dates, stretches_of_a_series
 from reporter.study.resolve import Resolved, require_features, without_incomplete_rows
 from reporter.study.schema import SplitSettings
@@ -121,10 +122,14 @@ def split_rows(resolved: Resolved) -> tuple[Resolved, Split]:
         units = plan.series.cut_offs(periods)
     else:
         periods, units = None, _units(resolved.frame, hashes, plan.settings)
+    classes = resolved.target_numbers.astype(int) if resolved.classes else None
+    if classes is not None and plan.settings.method in ("stable", "group"):
+        units = with_even_shares(units, classes)
     try:
-        train, test = _train_and_test(units, hashes.keys, plan.settings, resolved.table.are_test_rows)
-        tuning, reserve = _tuning_and_reserve(train, units, hashes.keys)
-        folds = make_folds(units[tuning], plan.settings)
+        train, test = _train_and_test(units, hashes.keys, plan.settings, resolved.table.are_test_rows, classes)
+        require_every_class(resolved, train)
+        tuning, reserve = _tuning_and_reserve(train, units, hashes.keys, classes)
+        folds = make_folds(units[tuning], plan.settings, None if classes is None else classes[tuning])
     except TooFewRows:
         is_test = resolved.table.are_test_rows
         raise _too_few_rows(units if is_test is None else units[~is_test], plan.settings) from None
@@ -179,7 +184,11 @@ def _stable_identity(hashes: RowHashes) -> np.ndarray:
 
 
 def _train_and_test(
-    units: np.ndarray, keys: np.ndarray, settings: SplitSettings, is_given_as_test: np.ndarray | None
+    units: np.ndarray,
+    keys: np.ndarray,
+    settings: SplitSettings,
+    is_given_as_test: np.ndarray | None,
+    classes: np.ndarray | None,
 ) -> tuple[np.ndarray, np.ndarray]:
     if is_given_as_test is not None:
         by_unit = np.lexsort((keys, units))
@@ -193,7 +202,12 @@ def _train_and_test(
         return cut_off_end(by_unit, units, _test_share(units, settings))
     if not settings.test_share:
         return rows, rows[:0]
-    train, test = train_test_split(rows, test_size=settings.test_share, random_state=settings.seed)
+    try:
+        train, test = train_test_split(
+            rows, test_size=settings.test_share, random_state=settings.seed, stratify=classes
+        )
+    except ValueError as error:  # a side has fewer rows than there are classes
+        raise TooFewRows from error
     return train, test
 
 
@@ -205,11 +219,18 @@ def _test_share(units: np.ndarray, settings: SplitSettings) -> float:
     return min(settings.test_share, float(np.mean(units > last_needed)) or settings.test_share)
 
 
-def _tuning_and_reserve(train: np.ndarray, units: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    if len(train) <= LARGEST_UNSAMPLED:
+def _tuning_and_reserve(
+    train: np.ndarray, units: np.ndarray, keys: np.ndarray, classes: np.ndarray | None
+) -> tuple[np.ndarray, np.ndarray]:
+    growth = 1.0 if classes is None else room_for_rare_classes(classes[train], SAMPLE_ROWS)
+    if len(train) <= LARGEST_UNSAMPLED * growth:
         return train, train[:0]
-    _, reserve = cut_off_end(train, units, RESERVE_ROWS / len(train))
-    sampled = np.argpartition(scrambled(keys[train]), SAMPLE_ROWS)[:SAMPLE_ROWS]
+    _, reserve = cut_off_end(train, units, RESERVE_ROWS * growth / len(train))
+    order = scrambled(keys[train])
+    if classes is not None:
+        order = with_even_shares(order, classes[train])
+    size = int(SAMPLE_ROWS * growth)
+    sampled = np.argpartition(order, size)[:size]
     return train[np.sort(sampled)], reserve  # still in the order of their units, which the folds need
 
 

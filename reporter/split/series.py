@@ -133,7 +133,7 @@ def _by_a_counter(resolved: Resolved, usable: list[str]) -> Regular | None:
     counters = possible_counters(resolved)
     if not counters:
         return None
-    frame, y = resolved.frame, resolved.target_values.to_numpy()
+    frame, y = resolved.frame, resolved.target_numbers
     keys = Keys(frame, [name for name in usable if _could_name_entities(name, frame[name])])
     for name in counters:
         clock = find_clock(frame, next(datings(frame, name)))

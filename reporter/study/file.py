@@ -78,7 +78,6 @@ def settings_of(study: Study) -> dict[str, Any]:
     """Everything that is decided, as plain data."""
     settings = study.model_dump(mode="json", exclude_defaults=True)
     settings["split"] = study.split.model_dump(mode="json", exclude_none=True)
-    settings["models"] = {"metric": study.models.metric} | settings.get("models", {})
     return settings
 
 

@@ -5,16 +5,18 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
+import numpy as np
 import pandas as pd
 
 from reporter.errors import InputError, quoted
+from reporter.study.classes import ClassList, class_of_row
 from reporter.study.columns import decide_columns, kinds_for_roles
 from reporter.study.disclosure import Disclosure
 from reporter.study.gaps import find_missing_codes
 from reporter.study.matching import match_names
 from reporter.study.personal import is_personal
-from reporter.study.schema import FEATURE_ROLES, ColumnSettings, Role, Study
-from reporter.study.target import resolve_target, with_numeric_target
+from reporter.study.schema import DEFAULT_METRICS, FEATURE_ROLES, ColumnSettings, Role, Study
+from reporter.study.target import resolve_target, with_typed_target
 from reporter.table.notes import Note, counted
 from reporter.table.read import read_as
 from reporter.table.types import ReadOptions, Table
@@ -38,6 +40,7 @@ class Resolved:
     rows_dropped: Mapping[str, int]
     reasons: Mapping[str, str]
     """Why each column has its role."""
+    classes: ClassList | None = None
     series_columns: tuple[str, ...] = ()
     """Those that tell a row's period and entity, once the split has found a series."""
     earlier_levels: Mapping[str, Mapping[str, bool]] = field(default_factory=dict)
@@ -50,6 +53,17 @@ class Resolved:
     @property
     def target_values(self) -> pd.Series:
         return self.frame[self.study.target.name]
+
+    @cached_property
+    def target_numbers(self) -> np.ndarray:
+        """An amount as it is, and a class as its place in the list."""
+        return class_of_row(self.target_values, self.classes.names) if self.classes else self.target_values.to_numpy()
+
+    @property
+    def shown_classes(self) -> list[str]:
+        """Classes that are people go by a number."""
+        names = self.classes.names if self.classes else ()
+        return [f"class {place + 1}" if self.study.target.personal else name for place, name in enumerate(names)]
 
     @cached_property
     def disclosure(self) -> Disclosure:
@@ -68,9 +82,11 @@ def resolve(study: Study, table: Table) -> Resolved:
     options = read_options(stated)
     rows_read = len(table.frame)
 
-    table = with_numeric_target(table, stated.target.name, options)
+    table = with_typed_target(table, stated.target, options)
     table, codes = _mask_codes(stated, table)
-    target = resolve_target(stated.target, table, codes.get(stated.target.name))
+    found = resolve_target(stated, table, codes.get(stated.target.name))
+    target, table = found.settings, replace(table, notes=table.notes + found.notes)
+    models = stated.models.replacing(metric=stated.models.metric or DEFAULT_METRICS[target.kind or "amount"])
     table = _keep_rows(table, table.frame[target.name].notna())
     without_target = rows_read - len(table.frame)
     _require_targets_on_both_sides(table, target.name)
@@ -83,12 +99,13 @@ def resolve(study: Study, table: Table) -> Resolved:
     columns = {name: with_privacy(name, column, table.frame[name]) for name, column in columns.items()}
     table = _without_quotes_from({name for name, column in columns.items() if column.personal}, table)
     return Resolved(
-        study=stated.replacing(target=target, columns=columns),
+        study=stated.replacing(target=target, models=models, columns=columns),
         stated=stated,
         table=table,
         rows_read=rows_read,
         rows_dropped={MISSING_TARGET: without_target} if without_target else {},
         reasons=reasons,
+        classes=found.classes,
     )
 
 

@@ -2,15 +2,17 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 Role = Literal["numeric", "ordinal", "categorical", "date", "text", "identifier", "group", "benchmark", "dropped"]
-TargetKind = Literal["amount"]
+TargetKind = Literal["amount", "classes"]
 SplitMethod = Literal["stable", "random", "group", "time"]
 FEATURE_ROLES: tuple[Role, ...] = ("numeric", "ordinal", "categorical", "date", "text")
+DEFAULT_METRICS: dict[TargetKind, str] = {"amount": "rmse", "classes": "log_loss"}
 Positive = Annotated[float, Field(gt=0)]
 Share = Annotated[float, Field(gt=0, le=1)]
 NotNegative = Annotated[float, Field(ge=0)]
+ClassName = Annotated[str, BeforeValidator(lambda value: str(value) if isinstance(value, bool) else value)]
 
 
 class Section(BaseModel):
@@ -41,6 +43,11 @@ class TableSettings(Section):
 
 class TargetSettings(Section):
     name: str
+    kind: TargetKind | None = None
+    """Inference fills it in only for classes, so that the studies of amounts stay as they were stored."""
+    positive: ClassName | None = None
+    personal: bool | None = None
+    """Whether the classes are people."""
     label: str | None = None
     unit: str | None = None
     true_zero: bool | None = None
@@ -123,7 +130,7 @@ class BoostingGrid(Section):
 
 
 class ModelSettings(Section):
-    metric: str = "rmse"
+    metric: str | None = None
     prefer: Literal["best", "simple"] = "best"
     names: tuple[str, ...] = ()
     alphas: tuple[Positive, ...] = ()

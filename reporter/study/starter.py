@@ -13,10 +13,11 @@ _GUIDE = {
         "Optional: test, sheet, encoding, delimiter, header, names, missing, decimal, day_first, keep, drop_incomplete."
     ],
     ("target",): [
-        'Optional: label, unit, acceptable_error, minimum, maximum, transform ("auto", "none", "log" or "log1p").'
+        'Optional: label, kind ("amount" or "classes"). For classes: positive (the class of interest), personal.',
+        'For an amount: unit, acceptable_error, minimum, maximum, transform ("auto", "none", "log" or "log1p").',
     ],
     ("models",): [
-        "Metrics: rmse, mae, r2, mape and others.",
+        "Metrics: rmse, mae, r2, mape and others; for classes log_loss, auc, accuracy and others.",
         'Optional: prefer ("best" or "simple"), names, alphas, cost_over, cost_under, [models.xgboost].',
         "",
         "Each column below has one role: numeric, ordinal, categorical, date, text, identifier, group or dropped.",

@@ -1,19 +1,22 @@
-"""Whether the target can be predicted, and what its name and spelling say about it."""
+"""Whether the target is an amount or classes, whether it can be predicted, and what its name says about it."""
 
 import re
+from dataclasses import dataclass
 
 import pandas as pd
 
 from reporter.errors import InputError, quoted
 from reporter.study import names
+from reporter.study.classes import MOST_CLASSES, ClassList, choose_positive, find_classes, require_enough_rows
+from reporter.study.personal import is_personal
 from reporter.study.roles import is_year
-from reporter.study.schema import TargetSettings
+from reporter.study.schema import Study, TargetSettings
 from reporter.table.cells import commonest_texts, count_texts
+from reporter.table.notes import Note
 from reporter.table.read import could_be_numbers, read_as
 from reporter.table.types import ReadOptions, Table
 
-# By the number of distinct values.
-_TOO_FEW_VALUES = ("no values", "only one value", "only two values")
+_KEYS_OF_AMOUNTS = ("acceptable_error", "minimum", "maximum")
 EXAMPLE_ROWS = 1000
 # Ranges, or amounts in another unit, are seldom a fair sample: they are the largest values, or the smallest.
 # So no more than this share of the rows may be dropped for them.
@@ -21,41 +24,130 @@ LOST_AMOUNTS_SHARE = 0.05
 _DIGIT = re.compile(r"\d")
 
 
-def with_numeric_target(table: Table, name: str, options: ReadOptions) -> Table:
-    """As an input, a rating of 1, 2 or "3+" is levels. As the target, it is an amount."""
+@dataclass(frozen=True)
+class ResolvedTarget:
+    settings: TargetSettings
+    classes: ClassList | None = None
+    notes: tuple[Note, ...] = ()
+
+
+def with_typed_target(table: Table, target: TargetSettings, options: ReadOptions) -> Table:
+    """As an input, a rating of 1, 2 or "3+" is levels. As the target it is an amount, and "<=50K" a class."""
+    name, as_read = target.name, table
     if table.spellings[name].kind == "words" and could_be_numbers(table, name, options):
-        return read_as(table, {name: "number"}, options)
-    return table
+        table = read_as(table, {name: "number"}, options)
+    if not _holds_classes(target, table) or _are_bare_numbers(table, name):
+        return table
+    return as_read if as_read.spellings[name].kind == "words" else read_as(as_read, {name: "words"}, options)
 
 
-def resolve_target(target: TargetSettings, table: Table, codes: tuple[float, ...] | None) -> TargetSettings:
-    _require_an_amount(target.name, table)
-    _refuse_lost_amounts(target.name, table)
-    _refuse_values_beyond_the_ends(target, table.frame[target.name])
-    unit = table.spellings[target.name].unit if target.unit is None else target.unit
+def resolve_target(study: Study, table: Table, codes: tuple[float, ...] | None) -> ResolvedTarget:
+    target = study.target.replacing(missing_codes=codes)
+    _refuse_dates(target.name, table)
+    if _holds_classes(target, table):
+        return _as_classes(target, study, table)
+    return ResolvedTarget(_as_an_amount(target, table))
+
+
+def _holds_classes(target: TargetSettings, table: Table) -> bool:
+    if target.kind or target.positive is not None:
+        return target.kind != "amount"
+    kind, values = table.spellings[target.name].kind, table.frame[target.name]
+    return kind == "words" or (kind != "date" and values.nunique() <= 2)
+
+
+def _are_bare_numbers(table: Table, name: str) -> bool:
+    """Whether the numbers say all that their cells did."""
+    spelling = table.spellings[name]
+    lost_cells = any(note.column == name and note.unreadable for note in table.notes)
+    has_more = spelling.unit or spelling.has_scales or spelling.width or table.limits[name] or lost_cells
+    return spelling.kind == "number" and not has_more
+
+
+def _as_classes(target: TargetSettings, study: Study, table: Table) -> ResolvedTarget:
+    classes = find_classes(table, target.name)
+    _require_two_values(target.name, len(classes.names), table)
+    if len(classes.names) > MOST_CLASSES:
+        raise _too_many_classes(target.name, len(classes.names), table)
+    require_enough_rows(classes, target.name)
+    _refuse_settings_of_amounts(study)
+    positive = choose_positive(classes, target.positive)
+    if positive is None and study.models.cost_over is not None:
+        raise InputError("Costs need a class of interest, and there are several. Name it as `positive` under [target].")
+    are_people = target.personal
+    if are_people is None:
+        are_people = is_personal(target.name, table.frame[target.name], "categorical") or None
+    # The study travels with the report, so it names no person by itself.
+    written = None if are_people and target.positive is None else positive
+    return ResolvedTarget(
+        settings=target.replacing(kind="classes", positive=written, personal=are_people, unit=None),
+        classes=ClassList(classes.names, positive=None if positive is None else classes.names.index(positive)),
+        notes=() if are_people else classes.notes,
+    )
+
+
+def _as_an_amount(target: TargetSettings, table: Table) -> TargetSettings:
+    name = target.name
+    if table.spellings[name].kind == "words":
+        raise InputError(f"{_what_it_holds(name, table)}. Choose a column of numbers in one unit.")
+    if target.positive is not None:
+        raise InputError('An amount has no `positive` class. Leave that out, or set kind = "classes" under [target].')
+    _require_two_values(name, table.frame[name].nunique(), table)
+    _refuse_lost_amounts(name, table)
+    _refuse_values_beyond_the_ends(target, table.frame[name])
+    unit = table.spellings[name].unit if target.unit is None else target.unit
     true_zero = target.true_zero
     if true_zero is None:
-        true_zero = not _has_arbitrary_zero(target.name, unit, table.frame[target.name])
-    return target.replacing(unit=unit or None, true_zero=true_zero, missing_codes=codes)
+        true_zero = not _has_arbitrary_zero(name, unit, table.frame[name])
+    return target.replacing(unit=unit or None, true_zero=true_zero)
 
 
-def _require_an_amount(name: str, table: Table) -> None:
-    values = table.frame[name].dropna()
-    kind = table.spellings[name].kind
-    if kind in ("words", "date"):
-        held = "words" if kind == "words" else "dates"
-        examples = quoted(commonest_texts(values.iloc[:EXAMPLE_ROWS]), most=3)
-        cause = next((f": {note.in_full}" for note in table.notes if note.column == name), "")
-        raise InputError(
-            f"The target {quoted([name])} holds {held} ({examples}), not numbers{cause}. "
-            "Choose a column of numbers in one unit."
+def _what_it_holds(name: str, table: Table) -> str:
+    held = "words" if table.spellings[name].kind == "words" else "dates"
+    examples = quoted(commonest_texts(table.frame[name].dropna().iloc[:EXAMPLE_ROWS]), most=3)
+    cause = next((f": {note.in_full}" for note in table.notes if note.column == name), "")
+    return f"The target {quoted([name])} holds {held} ({examples}), not numbers{cause}"
+
+
+def _refuse_dates(name: str, table: Table) -> None:
+    if table.spellings[name].kind == "date":
+        raise InputError(f"{_what_it_holds(name, table)}. Choose a column of numbers in one unit, or of classes.")
+
+
+def _too_many_classes(name: str, count: int, table: Table) -> InputError:
+    if table.spellings[name].kind == "words":
+        return InputError(
+            f"{_what_it_holds(name, table)}. As classes they are {count:,}, and the limit is {MOST_CLASSES}. "
+            "Merge some, or choose a column of numbers in one unit."
         )
-    distinct = len(pd.unique(values.to_numpy()))
-    if distinct < len(_TOO_FEW_VALUES):
-        losses = "".join(f" {note.text}." for note in table.notes if note.is_loss and not note.column and not distinct)
+    return InputError(
+        f"The target {quoted([name])} has {count:,} values, and the limit for classes is {MOST_CLASSES}. "
+        'Merge some, or set kind = "amount" under [target].'
+    )
+
+
+def _require_two_values(name: str, distinct: int, table: Table) -> None:
+    if distinct > 1:
+        return
+    if not distinct:
+        losses = "".join(f" {note.text}." for note in table.notes if note.is_loss and not note.column)
+        raise InputError(f"The target {quoted([name])} has no values.{losses} Choose another column.")
+    gaps = int(table.frame[name].isna().sum())
+    mend = f"If its {gaps:,} empty cells mean no, write that into them." if gaps else "Choose another column."
+    raise InputError(f"The target {quoted([name])} has only one value, so there is nothing to tell apart. {mend}")
+
+
+def _refuse_settings_of_amounts(study: Study) -> None:
+    target = study.target
+    stated = [f"`{key}`" for key in _KEYS_OF_AMOUNTS if getattr(target, key) is not None]
+    if target.transform in ("log", "log1p"):
+        stated.append("`transform`")
+    if study.benchmark:
+        stated.append("a benchmark column")
+    if stated:
         raise InputError(
-            f"The target {quoted([name])} has {_TOO_FEW_VALUES[distinct]}.{losses} "
-            "Regression needs an amount that varies; two values call for classification. Choose another column."
+            f"The target {quoted([target.name])} holds classes, and only an amount can have {' or '.join(stated)}. "
+            "Take that out of the study."
         )
 
 

@@ -66,7 +66,7 @@ def finite(value: float | np.ndarray) -> float | None:
 
 def choose_scoring(task: Task, study: Study, training_y: np.ndarray, own: OwnMetric | None = None) -> Scoring:
     metrics = {metric.name: metric for metric in task.metrics(study.models)}
-    name = study.models.metric.lower()
+    name = (study.models.metric or task.default_metric).lower()
     if own:
         name = _own_metric_name(own, task, study)
         metrics[name] = _as_metric(own, name, task)
@@ -98,7 +98,7 @@ def _as_metric(own: OwnMetric, name: str, task: Task) -> Metric:
     def score_each(y: np.ndarray, predictions: np.ndarray) -> np.ndarray:
         scores = np.empty(predictions.shape[:-own_axes])
         for place in np.ndindex(scores.shape):
-            scores[place] = float(own.function(y, predictions[place].T))  # rows first, as scikit-learn has them
+            scores[place] = float(own.function(*task.for_own_metric(y, predictions[place])))
         return scores
 
     return Metric(

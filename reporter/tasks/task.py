@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from reporter.features.matrix import Footing
-from reporter.study.schema import ModelSettings, TargetKind, TargetSettings
+from reporter.study.classes import ClassList
+from reporter.study.schema import ModelSettings, TargetKind
 from reporter.tasks.metric import Metric
 
 ScaleName = Literal["raw", "log", "log1p"]
@@ -51,6 +52,17 @@ class Limits:
         return predictions.clip(self.low, self.high)
 
 
+@dataclass(frozen=True)
+class Recalibration:
+    """For predictions with a score for each class: slope × scores + offsets."""
+
+    slope: float
+    offsets: tuple[float, ...]
+
+    def __call__(self, predictions: np.ndarray) -> np.ndarray:
+        return self.slope * predictions + np.array(self.offsets)[:, None]
+
+
 class Task(Protocol):
     """Predictions are arrays of the shape (..., *prediction_shape, rows)."""
 
@@ -63,14 +75,23 @@ class Task(Protocol):
     compared_metrics: ClassVar[tuple[str, ...]]
     """Shown beside the primary one in tables that have no room for all."""
 
-    def __init__(self, target: TargetSettings) -> None: ...
+    has_ranges: ClassVar[bool]
 
     @property
     def prediction_shape(self) -> tuple[int, ...]:
         """Of one row's prediction."""
 
+    @property
+    def class_list(self) -> ClassList | None: ...
+
     def encode(self, column: pd.Series) -> np.ndarray:
         """The typed target as one number per row, NaN where it is missing."""
+
+    def strata(self, y: np.ndarray) -> np.ndarray:
+        """A number from 0 for each row. A small sample should hold enough rows of each."""
+
+    def cases(self, y: np.ndarray) -> int:
+        """How many of the rows a score rests on. Thousands of rows say little if three of them have the class."""
 
     def scale_choices(self, y: np.ndarray) -> ScaleChoices: ...
 
@@ -82,7 +103,13 @@ class Task(Protocol):
     def limits(self, y: np.ndarray) -> Limits:
         """For a fit to these targets, which void any end that they pass."""
 
+    def recalibration(self, y: np.ndarray, predictions: np.ndarray) -> Recalibration | None:
+        """What the chosen model needs, by its predictions for rows that it had not seen."""
+
     def metrics(self, settings: ModelSettings) -> list[Metric]: ...
+
+    def for_own_metric(self, y: np.ndarray, predictions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """As scikit-learn's metrics take them."""
 
     def misses(self, y: np.ndarray, predictions: np.ndarray) -> np.ndarray:
         """How far off each row is."""
@@ -90,8 +117,14 @@ class Task(Protocol):
     def simple_rule(self, metric: Metric, known_y: np.ndarray, rows: int) -> np.ndarray:
         """What one would predict for so many rows without a model, knowing these targets."""
 
+    def estimates(self, predictions: np.ndarray) -> np.ndarray:
+        """In the same shape, as the numbers that a reader knows, and that can be averaged."""
+
     def prediction_columns(self, predictions: np.ndarray, ranges: RangesOf) -> dict[str, np.ndarray]:
         """What users get for each new row."""
+
+    def predictions_in(self, columns: pd.DataFrame) -> np.ndarray:
+        """Undoes that."""
 
     def rounded(self, predictions: pd.DataFrame) -> pd.DataFrame:
         """Those columns with no more digits than mean something."""

@@ -56,7 +56,7 @@ def test_page_ones_judgement(default_report, headline, words):
 
 @pytest.mark.parametrize(("r2", "tracking"), [(0.86, "closely"), (0.84, "fairly_well"), (0.59, "loosely")])
 def test_how_closely_estimates_follow(default_report, r2, tracking):
-    assert summarise(edited(default_report, {"selected.headline.scores.r2": r2})).page_one.tracking == tracking
+    assert summarise(edited(default_report, {"selected.headline.scores.r2": r2})).amount.tracking == tracking
 
 
 def test_reliance_adds_up_and_names_only_what_matters(default_report):

@@ -12,7 +12,7 @@ from pytest import approx
 
 import reporter
 from reporter import InputError
-from reporter.analysis.results.held_up import HeldUp
+from reporter.analysis.results.held_up import HeldAmounts
 from reporter.analysis.results.root import Results
 from reporter.archive.entries import read_entries
 from reporter.archive.finding import find_model, find_study
@@ -266,7 +266,10 @@ def test_a_format_2_study_opens_whole(tmp_path):
     first, second = read_entries(study / "archive")
     assert (first.damage, second.damage) == (None, None)
     (score,) = study.glob("scores/*/score.json")
-    for stored, kind, page in ((second.folder / "results.json", Results, report_html), (score, HeldUp, score_html)):
+    for stored, kind, page in (
+        (second.folder / "results.json", Results, report_html),
+        (score, HeldAmounts, score_html),
+    ):
         opened = kind.model_validate_json(stored.read_text())
         assert json.loads(opened.model_dump_json(exclude_unset=True)) == json.loads(stored.read_text())
         assert "(first) held up: on 100 new rows" in Markup(page(opened)).striptags()

@@ -38,6 +38,12 @@ class Chances:
     def limits(self, y):
         return Limits(0, 1)
 
+    def cases(self, y):
+        return len(y)
+
+    def recalibration(self, y, predictions):
+        return None
+
 
 class LogisticPath:
     def __init__(self, training, settings):

@@ -140,7 +140,7 @@ def test_the_log_histogram_is_labelled_in_the_targets_own_values(results, units)
 
 
 def test_promised_against_achieved_starts_at_zero():
-    outcome = SimpleNamespace(achieved_on_the_reports_scale=9.0)
+    outcome = SimpleNamespace(achieved_error=4.5, promised_error=2.0, reported_error=4.0)
     ax = charts.promised_against_achieved([5.0, 4.0, 6.0], [[], [outcome], []])
     assert_allclose(points(ax, marker="o"), [[1, 2, 3], [5, 4, 6]])
     assert_allclose(points(ax, marker="D"), [[2, 2], [4, 9]])

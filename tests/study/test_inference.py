@@ -142,9 +142,8 @@ def test_celsius_has_no_true_zero():
     ("frame", "settings", "message"),
     [
         (orchard(), {"target": "harvets"}, "Did you mean “harvest”"),
-        (orchard(), {"target": "soil"}, "holds words"),
+        (orchard(), {"target": "soil", "about_target": {"kind": "amount"}}, "holds words"),
         (orchard().assign(harvest=1), {}, "only one value"),
-        (orchard().assign(harvest=[0, 1] * 200), {}, "only two values"),
         (orchard(8), {}, "Too few rows"),
         (orchard()[["harvest"]].assign(id=range(400), same=1), {}, "No usable feature"),
         (orchard(), {"columns": {"watre": {}}}, "Did you mean “water”"),

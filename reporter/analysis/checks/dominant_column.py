@@ -9,6 +9,8 @@ class DominanceFacts(Part):
     """The share of the target's variation, by the strongest column or by a pair."""
     only_together: bool = False
     tells_the_zeros: bool = False
+    settled_classes: tuple[str, ...] = ()
+    """Those that alone have some values of the column. `explained` is then the share of their rows that do."""
 
 
 def find_dominant_columns(evidence: Evidence) -> list[Outcome[DominanceFacts]]:
@@ -16,7 +18,10 @@ def find_dominant_columns(evidence: Evidence) -> list[Outcome[DominanceFacts]]:
     if not dominance.columns:
         return []
     facts = DominanceFacts(
-        explained=dominance.explained, only_together=dominance.only_together, tells_the_zeros=dominance.tells_the_zeros
+        explained=dominance.explained,
+        only_together=dominance.only_together,
+        tells_the_zeros=dominance.tells_the_zeros,
+        settled_classes=tuple(evidence.resolved.shown_classes[place] for place in dominance.settled_classes),
     )
     return [Outcome(caution_if(dominance.looks_like_the_answer), facts, dominance.columns)]
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from reporter.analysis.checks.check import Check, Evidence, Outcome, caution_if
 from reporter.analysis.results.part import Cell, Part
-from reporter.analysis.sections.amounts.segments import TENTHS, cut_by_prediction
+from reporter.analysis.sections.segments import TENTHS, cut_by_prediction
 from reporter.margins import is_clearly_positive
 
 # It does if the highest tenth of the estimates misses by this many times the lowest tenth,
@@ -24,6 +24,7 @@ class GrowthFacts(Part):
 
 
 def compare_ends(evidence: Evidence) -> list[Outcome[GrowthFacts]]:
+    assert evidence.results.residuals
     bands = evidence.results.residuals.headline_by_prediction
     lowest, highest = bands[0], bands[-1]
     if len(bands) < TENTHS or lowest.rows < FEWEST_ROWS_PER_TENTH:

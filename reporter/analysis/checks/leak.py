@@ -14,6 +14,8 @@ class LeakFacts(Part):
     involved: list[str]
     formula: Formula = ()
     in_some_rows: bool = False
+    classes: tuple[str, ...] = ()
+    has_slips: bool = False
     others: tuple[str, ...] = ()
     """On page one, the columns of the further leaks that this one stands for."""
 
@@ -29,6 +31,8 @@ def find_leaks(evidence: Evidence) -> list[Outcome[LeakFacts]]:
             involved=list(leak.columns),
             formula=leak.formula,
             in_some_rows=leak.in_some_rows,
+            classes=tuple(evidence.resolved.shown_classes[place] for place in leak.classes),
+            has_slips=leak.has_slips,
         )
         outcomes.append(Outcome("caution" if leak.outcome == "left_out" else "problem", facts, culprits))
     return outcomes

@@ -4,7 +4,7 @@ from reporter.analysis.checks.check import Check, Evidence, Outcome, caution_if
 from reporter.analysis.evaluation import FEWEST_TEST_UNITS
 from reporter.analysis.results.part import Part
 
-# They were easier if the folds' RMSE is this many times theirs, and above its interval.
+# They were easier if the folds' RMSE, or log loss, is this many times theirs, and above its interval.
 LUCKY_RATIO = 1.5
 
 
@@ -19,17 +19,17 @@ class LuckFacts(Part):
 
 def compare_test_with_folds(evidence: Evidence) -> list[Outcome[LuckFacts]]:
     results = evidence.results
-    headline = results.selected.headline
-    if headline.source != "test" and results.split.test_rows < FEWEST_TEST_UNITS:
+    headline, task = results.selected.headline, evidence.selection.validation.task
+    cases = task.cases(evidence.evaluation.test.y)
+    if headline.source != "test" and cases < FEWEST_TEST_UNITS:
         return [Outcome("not_applicable")]
-    facts = LuckFacts(test=results.selected.test["rmse"] or 0, cv=results.chosen.cv["rmse"].mean or 0)
+    metric = task.default_metric
+    facts = LuckFacts(test=results.selected.test[metric] or 0, cv=results.chosen.cv[metric].mean or 0)
     if headline.source == "pooled":
         return [Outcome(caution_if(headline.is_praised and (headline.test_gain or 0) <= 0), facts)]
-    _, highest_plausible = headline.bounds["rmse"]
+    _, highest_plausible = headline.bounds[metric]
     limit = max(LUCKY_RATIO * facts.test, highest_plausible, evidence.evaluation.rounding)
     return [Outcome(caution_if(facts.cv > limit), facts)]
 
 
-CHECK = Check(
-    code="lucky_test", audience="users_of_the_model", facts=LuckFacts, run=compare_test_with_folds, task="amount"
-)
+CHECK = Check(code="lucky_test", audience="users_of_the_model", facts=LuckFacts, run=compare_test_with_folds)

@@ -19,7 +19,7 @@ class CoverageFacts(Part):
 
 def measure_coverage(evidence: Evidence) -> list[Outcome[CoverageFacts]]:
     interval = evidence.results.selected.interval
-    if interval.coverage is None:
+    if interval is None or interval.coverage is None:
         return [Outcome("not_applicable")]
     standard_error = math.sqrt(interval.level * (1 - interval.level) / evidence.results.split.test_rows)
     # The measured margin is the wider one where rows come in entities, which miss together.

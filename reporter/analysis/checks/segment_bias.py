@@ -8,7 +8,7 @@ import numpy as np
 from reporter.analysis.checks.check import Check, Evidence, Outcome
 from reporter.analysis.evaluation import Scored
 from reporter.analysis.results.part import Cell, Part
-from reporter.analysis.sections.amounts.segments import Cut, cut_by_column, cut_by_prediction
+from reporter.analysis.sections.segments import Cut, cut_by_column, cut_by_prediction
 from reporter.margins import is_clearly_positive
 
 # A bias matters from this share of the average miss, the segment's or the overall one, whichever is larger.
@@ -71,6 +71,7 @@ def _cuts(evidence: Evidence) -> Iterator[tuple[Cut, list[str], BandEnd | None]]
     ends: dict[int, BandEnd] = {0: "lowest", len(bands) - 1: "highest"}
     for place, band in enumerate(bands):
         yield band, [], ends.get(place)
+    assert evidence.results.residuals
     for name in evidence.results.residuals.by_column:
         for cut in cut_by_column(unseen, evidence.resolved, name):
             yield cut, [name], None

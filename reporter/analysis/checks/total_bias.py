@@ -37,6 +37,7 @@ class TotalFacts(Part):
 
 def compare_totals(evidence: Evidence) -> list[Outcome[TotalFacts]]:
     rows = evidence.evaluation.headline
+    assert evidence.results.signed_errors
     signs = signs_on(evidence.results.signed_errors, rows.source)
     is_clear = is_clearly_positive(rows.errors * np.sign(signs.bias), evidence.split.leaning_together(rows.positions))
     leans = is_clear and abs(signs.bias) > max(SHARE_OF_MISS * np.abs(rows.errors).mean(), evidence.evaluation.rounding)

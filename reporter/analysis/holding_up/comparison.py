@@ -1,40 +1,40 @@
 """The whole comparison, from a saved model and a table to its results."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
 from reporter import __version__
 from reporter.analysis.holding_up import judging
-from reporter.analysis.holding_up.doubts import find_doubt
+from reporter.analysis.holding_up.amounts import hold_up_amounts
+from reporter.analysis.holding_up.classes import hold_up_classes
 from reporter.analysis.holding_up.drift import find_drift
 from reporter.analysis.holding_up.reading import about_later_files, read_for
+from reporter.analysis.holding_up.shared import Compared
 from reporter.analysis.holding_up.showing import as_shown
 from reporter.analysis.holding_up.skipping import rows_that_count
 from reporter.analysis.holding_up.trial import Trial, run_trial
-from reporter.analysis.holding_up.weak_spots import cut_by_entity, cut_by_period, find_weak_spots
-from reporter.analysis.results.errors import Dots
-from reporter.analysis.results.held_up import Ahead, HeldUp, Reason, ScoredModel, Subject
+from reporter.analysis.holding_up.weak_spots import cut_by_entity, cut_by_period
+from reporter.analysis.results.held_up import Ahead, HeldInCommon, HeldUp, ScoredModel, Subject
 from reporter.analysis.results.part import Scores
-from reporter.analysis.sections.amounts.misses import RowLister
-from reporter.analysis.sections.amounts.segments import Cut, cut_by_column
-from reporter.analysis.sections.amounts.signs import total_ratio
 from reporter.analysis.sections.drivers import SHOWN_INPUTS, can_be_shown
+from reporter.analysis.sections.listing import RowLister
 from reporter.analysis.sections.reproduction import now
+from reporter.analysis.sections.segments import Cut, cut_by_column
 from reporter.analysis.summary.inventory import are_years
 from reporter.features.matrix import Rows
 from reporter.predict.model import ReportModel
-from reporter.predict.ranges import LEVEL
 from reporter.predict.record.record import Promise, Record
-from reporter.sampling import spread_over
 from reporter.study.resolve import Resolved
-from reporter.study.schema import Study
+from reporter.study.schema import Study, TargetKind
 from reporter.table.types import Table
 from reporter.tasks.scoring import Scoring
 
-CHARTED_ROWS, LISTED_MISSES = 500, 5
 # Weak spots are looked for along this many of the weightiest inputs, and in this many of each one's levels.
 SEARCHED_INPUTS, SEARCHED_LEVELS = 8, 50
+
+_BY_TASK: dict[TargetKind, Callable[[Compared], HeldUp]] = {"amount": hold_up_amounts, "classes": hold_up_classes}
 
 
 def hold_up(model: ReportModel, record: Record, table: Table, study: Study | None = None) -> HeldUp:
@@ -50,20 +50,11 @@ def hold_up(model: ReportModel, record: Record, table: Table, study: Study | Non
     inputs = [name for name in watched if can_be_shown(name, shown.study)]
 
     scoring = _scoring(model, promise)
-    achieved = scoring.scores(scored.y, scored.predictions)
     expected = judging.expected_misses(model, promise, trial)
     promised = _promised_scores(promise, scoring, expected.factor)
     within_luck = judging.within_luck(promise, expected, trial)
-    verdict = judging.verdict_on(achieved["mae"] or 0, within_luck)
-    ranges = judging.judge_ranges(promise, trial)
-    ratio = total_ratio(scored, model.study.target)
-    lean = judging.judge_lean(promise, expected, trial, ratio)
-    reasons: dict[Reason, bool] = {"worse": verdict == "worse", "ranges": ranges == "short", "bias": lean == "new"}
-
-    drift = find_drift(record.inputs, model.encoder_.features, trial, shown)
     cuts = _cuts(model, trial, shown, inputs[:SEARCHED_INPUTS])
-    charted = spread_over(len(scored), CHARTED_ROWS)
-    return HeldUp(
+    common = HeldInCommon(
         date=now().isoformat(),
         release=__version__,
         files=_files_with(counted.positions, table),
@@ -76,36 +67,34 @@ def hold_up(model: ReportModel, record: Record, table: Table, study: Study | Non
             rows=origin.rows,
             was_useful=promise.is_useful,
         ),
-        target=_subject(shown, trial, watched),
+        target=_subject(model, shown, trial, watched),
         rows=len(scored),
         skipped=counted.skipped,
         look_alikes=counted.look_alikes,
         ahead=_ahead(model, trial),
         promised=promised,
-        reported_mae=promise.scores["mae"] or 0,
         adjusted_for=expected.adjusted_for,
-        achieved=achieved,
+        achieved=scoring.scores(scored.y, scored.predictions),
         within_luck=within_luck,
-        verdict=verdict,
-        is_rough=verdict == "held" and judging.is_rough(trial, promised["mae"] or 0, within_luck, lean, ratio),
-        level=LEVEL,
-        coverage=trial.holds.mean(),
-        ranges=ranges,
-        bias=scored.errors.mean(),
-        total_ratio=ratio,
-        lean=lean,
-        bias_before=promise.bias,
-        flagged=trial.is_flagged.sum(),
+        verdict=judging.verdict_on(float(trial.misses.mean()), within_luck),
+        flagged=(trial.columns["flag"] != "").sum(),
         unreadable_inputs=trial.unreadable_inputs,
-        drift=drift,
+        drift=find_drift(record.inputs, model.encoder_.features, trial, shown),
         inputs_watched=len(record.inputs),
         searched=list(cuts),
-        weak_spots=find_weak_spots(scored, cuts),
-        largest_misses=RowLister(shown, inputs[:SHOWN_INPUTS]).heaviest(scored, np.abs(scored.errors), LISTED_MISSES),
-        dots=Dots(observed=scored.y[charted].tolist(), predicted=scored.predictions[charted].tolist()),
-        build_again=[reason for reason, applies in reasons.items() if applies],
-        check_first=find_doubt(trial, drift, verdict, ratio),
     )
+    lister = RowLister(shown, inputs[:SHOWN_INPUTS])
+    compared = Compared(
+        common=common,
+        model=model,
+        promise=promise,
+        expected=expected,
+        trial=trial,
+        shown=shown,
+        lister=lister,
+        cuts=cuts,
+    )
+    return _BY_TASK[model.task.kind](compared)
 
 
 def _files_with(positions: np.ndarray, table: Table) -> list[str]:
@@ -122,17 +111,22 @@ def _scoring(model: ReportModel, promise: Promise) -> Scoring:
 
 
 def _promised_scores(promise: Promise, scoring: Scoring, factor: float) -> Scores:
-    """Only the metrics in the target's unit can be scaled to other rows."""
-    kept = [name for name, metric in scoring.metrics.items() if factor == 1 or metric.unit == "target"]
+    """Only the error that is judged, and the metrics in the target's unit, can be scaled to other rows."""
+    kept = [
+        name
+        for name, metric in scoring.metrics.items()
+        if factor == 1 or metric.unit == "target" or metric is scoring.primary
+    ]
     return {name: factor * (promise.scores[name] or 0) for name in kept}
 
 
-def _subject(shown: Resolved, trial: Trial, watched: list[str]) -> Subject:
+def _subject(model: ReportModel, shown: Resolved, trial: Trial, watched: list[str]) -> Subject:
     study = shown.study
     numbers = shown.frame[[*shown.series_columns, *watched]].select_dtypes("float")
-    values = np.concatenate([trial.scored.y, trial.scored.predictions])
+    values = np.append(trial.scored.y, model.task.estimates(trial.scored.predictions))
     return Subject(
         name=study.target.name,
+        kind=model.task.kind,
         label=study.target.label,
         unit=study.target.unit,
         minimum=values.min(),
@@ -168,6 +162,6 @@ def _cuts(model: ReportModel, trial: Trial, shown: Resolved, inputs: list[str]) 
     }
     if model.history_:
         series = model.history_.series
-        cuts |= {name: cut_by_entity(trial.frame[name], np.abs(trial.scored.errors), shown) for name in series.keys}
+        cuts |= {name: cut_by_entity(trial.frame[name], trial.misses, shown) for name in series.keys}
         cuts[None] = cut_by_period(trial.ties["period"], series.clock)
     return {name: own for name, own in cuts.items() if len(own) > 1}

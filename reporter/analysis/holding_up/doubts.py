@@ -1,7 +1,5 @@
 """Signs that the new rows are at fault, and not the model. Nobody should be sent to build on those."""
 
-import numpy as np
-
 from reporter.analysis.holding_up.trial import Trial
 from reporter.analysis.results.held_up import Doubt, Drift, HeldVerdict
 
@@ -14,7 +12,7 @@ FEWEST_ROWS, ONE_ROWS_SHARE = 20, 0.25
 
 def find_doubt(trial: Trial, drift: list[Drift], verdict: HeldVerdict, total_ratio: float | None) -> Doubt | None:
     """The first, since each would also explain those after it."""
-    misses = np.abs(trial.scored.errors)
+    misses = trial.misses
     is_unreadable = max(trial.unreadable_inputs.values(), default=0) > MOST_ROWS * len(misses)
     is_emptied = any(one.kind == "missing" and (one.after or 0) - (one.before or 0) >= MOST_ROWS for one in drift)
     is_off_the_scale = total_ratio is not None and not 1 / ANOTHER_SCALE < total_ratio < ANOTHER_SCALE

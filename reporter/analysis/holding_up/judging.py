@@ -16,7 +16,7 @@ from reporter.analysis.results.held_up import Adjustment, HeldVerdict, Lean, Ran
 from reporter.margins import t_quantile
 from reporter.predict.model import ReportModel
 from reporter.predict.ranges import LEVEL
-from reporter.predict.record.luck import Luck, interval_of_a_mean, row_variance
+from reporter.predict.record.luck import Luck, Ties, interval_of_a_mean, row_variance
 from reporter.predict.record.record import Promise
 
 # However many rows there are, an error within this ratio of the promise keeps it.
@@ -39,19 +39,24 @@ class Expected:
     factor: float
     """That mean, over page one's figure."""
     adjusted_for: list[Adjustment]
+    reported: float
+    """Page one's figure."""
 
 
 def expected_misses(model: ReportModel, promise: Promise, trial: Trial) -> Expected:
     """A forecast of next month misses less than those of the whole year, and that is no improvement."""
+    reported = promise.scores[model.task.plain_metric] or 0
     factors: dict[Adjustment, np.ndarray] = {}
-    if model.history_ and (widening := model.calibration.ranges.widening):
+    if model.history_ and (widening := model.calibration.widening):
         factors["steps"] = widening.by_steps(trial.ties["period"] - trial.ties["cut_off"]) / promise.reach
         factors["entities"] = model.history_.usual_misses(trial.frame)
-    elif promise.known and promise.new and (mae := promise.scores["mae"]):
-        factors["entities"] = np.where(model.past_.knows(trial.frame), promise.known, promise.new) / mae
+    elif promise.known and promise.new and reported:
+        factors["entities"] = np.where(model.past_.knows(trial.frame), promise.known, promise.new) / reported
     sizes = np.prod([np.ones(len(trial.scored)), *factors.values()], axis=0)
     reasons = [reason for reason, by_row in factors.items() if abs(by_row.mean() - 1) >= LEAST_ADJUSTMENT]
-    return Expected(sizes / sizes.mean(), factor=float(sizes.mean()) if reasons else 1.0, adjusted_for=reasons)
+    return Expected(
+        sizes / sizes.mean(), factor=float(sizes.mean()) if reasons else 1.0, adjusted_for=reasons, reported=reported
+    )
 
 
 def within_luck(promise: Promise, expected: Expected, trial: Trial) -> tuple[float, float]:
@@ -59,7 +64,7 @@ def within_luck(promise: Promise, expected: Expected, trial: Trial) -> tuple[flo
 
     On the log scale, the new rows' margin and the promise's own add up as independent errors do: √(a² + b²).
     """
-    reported, misses = promise.scores["mae"] or 0, np.abs(trial.scored.errors)
+    reported, misses = expected.reported, trial.misses
     rounding = ROUNDING * float(np.abs(trial.scored.y).max())
     if reported <= rounding:
         return 0.0, rounding
@@ -79,26 +84,27 @@ def verdict_on(achieved: float, luck: tuple[float, float]) -> HeldVerdict:
     return "better" if achieved < lowest else "held"
 
 
-def is_rough(trial: Trial, promised: float, luck: tuple[float, float], lean: Lean, total_ratio: float | None) -> bool:
+def excuses_a_gross_lean(lean: Lean, total_ratio: float | None) -> bool:
+    return lean == "excused" and total_ratio is not None and abs(total_ratio - 1) > GROSS
+
+
+def is_wide(trial: Trial, promised: float, luck: tuple[float, float]) -> bool:
     """Where enough rows were simply as good as promised, the width of the band does not matter."""
-    if lean == "excused" and total_ratio is not None and abs(total_ratio - 1) > GROSS:
-        return True
     lowest, highest = luck
-    was_plainly_kept = (
-        len(trial.scored) >= FEWEST_TEST_UNITS and np.abs(trial.scored.errors).mean() <= LEAST_RATIO * promised
-    )
+    was_plainly_kept = len(trial.misses) >= FEWEST_TEST_UNITS and trial.misses.mean() <= LEAST_RATIO * promised
     return bool(lowest and highest > ROUGH_RATIO * promised and not was_plainly_kept)
 
 
-def judge_ranges(promise: Promise, trial: Trial) -> Ranges:
-    shortfall = LEVEL - trial.holds.mean()
+def judge_ranges(promise: Promise, holds: np.ndarray, ties: Ties) -> Ranges:
+    assert promise.holds
+    shortfall = LEVEL - holds.mean()
     if round(shortfall, 2) <= COVERAGE_SLACK:  # as the page shows it
-        return "held" if len(trial.holds) >= FEWEST_ROWS_FOR_RANGES else "too_few"
+        return "held" if len(holds) >= FEWEST_ROWS_FOR_RANGES else "too_few"
     by_row = LEVEL * (1 - LEVEL)
-    of_the_new = promise.holds.variance_of_mean(np.ones(len(trial.holds)), trial.ties, own_variance=by_row)
+    of_the_new = promise.holds.variance_of_mean(np.ones(len(holds)), ties, own_variance=by_row)
     of_the_ranges = by_row / promise.holds.rows
     # One row cannot fall short by less than a whole row.
-    half_a_row = 0.5 / len(trial.holds)
+    half_a_row = 0.5 / len(holds)
     return "short" if shortfall - half_a_row > _margin(promise.holds, of_the_new + of_the_ranges) else "excused"
 
 
@@ -108,7 +114,7 @@ def judge_lean(promise: Promise, expected: Expected, trial: Trial, total_ratio: 
     is_large = abs(bias) > SHARE_OF_MISS * miss or (total_ratio is not None and abs(total_ratio - 1) > TOTAL_SLACK)
     if not is_large or miss <= ROUNDING * np.abs(trial.scored.y).max():
         return "none"
-    unit = (promise.scores["mae"] or 0) * expected.factor or miss
+    unit = expected.reported * expected.factor or miss
     of_the_new = promise.errors.variance_of_mean(
         expected.sizes, trial.ties, row_variance(errors / unit, expected.sizes)
     )

@@ -26,6 +26,7 @@ class ModelsRows:
     y: np.ndarray
     is_unreadable: np.ndarray
     """Whether the target's cell was filled, but could not be read."""
+    is_of_a_new_class: np.ndarray
     names_in_the_table: dict[str, str]
 
 
@@ -47,11 +48,14 @@ def read_for(model: ReportModel, table: Table, about_the_files: TableSettings) -
     inputs = TypedRows.joined([model.typed(rows) for rows in files])
     others = TypedRows.joined([_other_columns(model, rows, inputs) for rows in files])
     target = model.study.target.name
+    values = _true_values(model, _settled_by_the_file(others.frame[target], table, files[0].own_names[target]))
+    y = model.task.encode(values)
     return ModelsRows(
         inputs=inputs,
         frame=inputs.frame.join(others.frame),
-        y=_true_values(model, _settled_by_the_file(others.frame[target], table, files[0].own_names[target])),
+        y=y,
         is_unreadable=others.unreadable[target],
+        is_of_a_new_class=values.notna().to_numpy() & np.isnan(y),
         names_in_the_table=dict(files[0].own_names),
     )
 
@@ -75,8 +79,8 @@ def _settled_by_the_file(values: pd.Series, table: Table, name: str) -> pd.Serie
     return values.mask(values.notna() & table.frame[name].notna(), table.frame[name])
 
 
-def _true_values(model: ReportModel, column: pd.Series) -> np.ndarray:
+def _true_values(model: ReportModel, column: pd.Series) -> pd.Series:
     """A code for missing may first turn up in these rows."""
     are_codes_ruled_out = model.study.target.missing_codes == ()
     codes = None if are_codes_ruled_out else find_missing_codes({column.name: column}).get(column.name)
-    return model.task.encode(without_codes(column, codes))
+    return without_codes(column, codes)

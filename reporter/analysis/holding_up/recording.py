@@ -3,17 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from reporter.analysis.evaluation import Evaluation
 from reporter.analysis.results.root import Results
 from reporter.analysis.results.selected import Drivers
-from reporter.analysis.sections.amounts.ranges import UnseenRanges
+from reporter.analysis.sections.own import Analysed, OwnSections
 from reporter.features.matrix import UNSEEN, Rows
 from reporter.predict.model import ReportModel
 from reporter.predict.record.fingerprints import fingerprints_of, remember_rows
 from reporter.predict.record.luck import Ties, interval_of_a_mean, measure_luck, taken, ties_among, ties_in_a_series
 from reporter.predict.record.profiles import InputProfile, profile_input
 from reporter.predict.record.record import Origin, Promise, Record
-from reporter.predict.widening import Widening
 from reporter.sampling import every_nth
 from reporter.split.hashes import row_identifier
 from reporter.split.partition import Split
@@ -31,37 +29,40 @@ def ties_of_the_table(frame: pd.DataFrame, split: Split) -> Ties:
     return ties_among(frame, split.plan.settings)
 
 
-def make_promise(
-    results: Results, evaluation: Evaluation, rows: Rows, ranges: UnseenRanges, widening: Widening | None, ties: Ties
-) -> Promise:
-    headline, unseen = results.selected.headline, evaluation.unseen
+def make_promise(found: Analysed, own: OwnSections, ties: Ties) -> Promise:
+    evaluation, rows, widening = found.evaluation, found.rows, found.calibration.widening
+    task, headline, unseen = found.selection.validation.task, own.headline, evaluation.unseen
+    on_page_one = np.flatnonzero(evaluation.among_unseen(headline.source))
     ties = taken(ties, unseen.positions)
     ones = np.ones(len(unseen))
     sizes = widening.at(rows.features, rows.X[unseen.positions]) if widening else ones
     sizes = sizes / sizes.mean()
-    errors = unseen.errors / (np.abs(unseen.errors).mean() or 1)
-    misses = measure_luck(np.abs(errors), sizes, ties)
-    bounds, reach = headline.bounds["mae"], 1.0
+    misses = measure_luck(_over_their_mean_size(task.misses(unseen.y, unseen.predictions)), sizes, ties)
+    bounds, reach = headline.bounds[task.plain_metric], 1.0
     if widening:
         reach = float(widening.by_steps(rows.aside("steps")[evaluation.headline.positions]).mean())
         # Page one's interval knows only its own rows, and takes their growth with the horizon for luck.
-        own = np.flatnonzero(evaluation.among_unseen(headline.source))
         highest, lowest = (headline.scores["mae"] or 0) / interval_of_a_mean(
-            misses.variance_of_mean(sizes[own], taken(ties, own))
+            misses.variance_of_mean(sizes[on_page_one], taken(ties, on_page_one))
         )
         bounds = (lowest, highest)
     return Promise(
         scores=headline.scores,
         bounds=bounds,
-        bias=float(evaluation.headline.errors.mean()),
+        bias=float(own.leans[on_page_one].mean()),
         is_useful=headline.is_useful or headline.helps_known_entities,
         known=headline.entities.known if headline.entities else None,
         new=headline.entities.new if headline.entities else None,
         reach=reach,
         misses=misses,
-        errors=measure_luck(errors, sizes, ties),
-        holds=measure_luck(ranges.holds[unseen.positions], ones, ties),
+        errors=measure_luck(_over_their_mean_size(own.leans), sizes, ties),
+        holds=None if own.holds is None else measure_luck(own.holds, ones, ties),
+        hits=own.classes.hits if own.classes else None,
     )
+
+
+def _over_their_mean_size(values: np.ndarray) -> np.ndarray:
+    return values / (np.abs(values).mean() or 1)
 
 
 def make_record(

@@ -25,6 +25,7 @@ def as_shown(model: ReportModel, record: Record, table: Table, read: ModelsRows,
         rows_read=len(frame),
         rows_dropped={},
         reasons={},
+        classes=model.task.class_list,
         series_columns=model.series_columns,
         earlier_levels=_common_levels(model, record),
     )
@@ -39,6 +40,7 @@ def _as_strict_as(now: Study, study: Study, names_now: dict[str, str]) -> Study:
     return study.replacing(
         columns=study.columns | {name: study.columns[name].replacing(personal=True) for name in hidden},
         identifier=study.identifier if study.identifier == now.identifier else None,
+        target=study.target.replacing(personal=study.target.personal or now.target.personal),
         report=study.report.replacing(name_rare_levels=names_rare_levels),
     )
 

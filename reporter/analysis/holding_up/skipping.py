@@ -44,6 +44,7 @@ def rows_that_count(model: ReportModel, seen: SeenRows, table: Table, read: Mode
             positions = positions[~applies]
 
     skip("unreadable", read.is_unreadable)
+    skip("new_class", read.is_of_a_new_class[positions])
     skip("no_target", np.isnan(rows.y[positions]))
     look_alikes = 0
     if model.history_:
@@ -106,13 +107,14 @@ def _nothing_to_score(model: ReportModel, skipped: dict[Skipped, int]) -> Nothin
         )
     if "unreadable" in skipped and "seen" not in skipped:
         return NothingToScore(
-            f"{target} cannot be read as it was in the model's own table. Write it as a number in the same unit.",
+            f"{target} cannot be read as it was in the model's own table. Write it in the same way and unit.",
             why="unreadable",
         )
     causes = {
         "seen": "come from the periods that the model learned from" if model.series else "were among the model's own",
         "no_target": f"have no {target}",
         "unreadable": f"have a {target} that cannot be read",
+        "new_class": f"have a {target} that is none of the model's classes",
         "repeated": "are there twice",
         "incomplete": "are incomplete, and the study leaves such rows out",
     }

@@ -19,8 +19,9 @@ class Trial:
     scored: Scored
     frame: pd.DataFrame
     X: np.ndarray
-    holds: np.ndarray
-    is_flagged: np.ndarray
+    columns: pd.DataFrame
+    """As `predict` gives them."""
+    misses: np.ndarray
     unreadable_inputs: dict[str, int]
     ties: Ties
 
@@ -28,14 +29,14 @@ class Trial:
 def run_trial(model: ReportModel, read: ModelsRows, encoded: Rows, positions: np.ndarray) -> Trial:
     frame, rows = read.frame.iloc[positions], encoded.take(positions)
     inputs = read.inputs.take(positions)
-    predictions = _predicted(model, inputs, rows)
-    handed_over = model.task.rounded(predictions)
+    columns = _predicted(model, inputs, rows)
+    predictions = model.task.predictions_in(columns)
     return Trial(
-        scored=Scored("test", positions, rows.y, predictions["prediction"].to_numpy()),
+        scored=Scored("test", positions, rows.y, predictions),
         frame=frame,
         X=rows.X,
-        holds=((handed_over["lower"] <= rows.y) & (rows.y <= handed_over["upper"])).to_numpy(),
-        is_flagged=(predictions["flag"] != "").to_numpy(),
+        columns=columns,
+        misses=model.task.misses(rows.y, predictions),
         unreadable_inputs={name: int(lost.sum()) for name, lost in inputs.unreadable.items() if lost.any()},
         ties=_ties(model, frame),
     )

@@ -8,7 +8,7 @@ import pandas as pd
 
 from reporter.analysis.evaluation import Scored
 from reporter.analysis.results.held_up import WeakSpot
-from reporter.analysis.sections.amounts.segments import FEWEST_SEGMENT_ROWS, Cut
+from reporter.analysis.sections.segments import FEWEST_SEGMENT_ROWS, Cut
 from reporter.analysis.sections.values import shown_cell
 from reporter.split.clock import Clock
 from reporter.study.resolve import Resolved

@@ -40,7 +40,7 @@ class Changes(Part):
     incomparable: Incomparable | None
     target_before: str
     rows_before: int
-    target_mean_before: Real
+    target_mean_before: float | None
     model_before: str
     columns_added: list[str]
     columns_removed: list[str]

@@ -1,7 +1,9 @@
 """The table, the target, the columns, the split and the features."""
 
+from typing import ClassVar, Literal
+
 from reporter.analysis.results.part import Cell, Part, Real
-from reporter.study.schema import FEATURE_ROLES, TargetKind
+from reporter.study.schema import FEATURE_ROLES
 
 
 class Histogram(Part):
@@ -30,7 +32,8 @@ class DataResult(Part):
 
 class TargetResult(Part):
     name: str
-    kind: TargetKind = "amount"
+    kind: Literal["amount"] = "amount"
+    positive: None = None
     mean: Real
     span: tuple[Real, Real] | None = None
     """Like the mean, of all the rows used. The rest is of the training rows."""
@@ -45,6 +48,23 @@ class TargetResult(Part):
     histogram: Histogram
     log_histogram: Histogram | None
     log_shift: float | None
+
+
+class ClassTarget(Part):
+    name: str
+    kind: Literal["classes"] = "classes"
+    positive: str | None
+    label: str
+    unit: None = None
+    mean: None = None
+    rows: dict[str, int]
+    """By class, of all the rows used."""
+    training_rows: dict[str, int]
+    test_rows: dict[str, int]
+
+    # The ends of a chance.
+    minimum: ClassVar[float] = 0.0
+    maximum: ClassVar[float] = 1.0
 
 
 class ColumnResult(Part):

@@ -1,16 +1,21 @@
 """How a saved model did on rows that it never saw. `score.json` is `HeldUp`, serialised."""
 
-from typing import Literal
+from typing import Literal, TypeAlias
 
+from pydantic import TypeAdapter
+
+from reporter.analysis.results.classes import Acting, ChanceSegment, ClassFigures, Reliability, WrongRow
 from reporter.analysis.results.errors import Dots, RowError
 from reporter.analysis.results.part import Cell, Part, Real, Scores
+from reporter.study.schema import TargetKind
+from reporter.tasks.choose import TASKS
 
 HeldVerdict = Literal["held", "worse", "better"]
-Skipped = Literal["seen", "no_target", "unreadable", "repeated", "incomplete", "out_of_reach"]
+Skipped = Literal["seen", "no_target", "unreadable", "new_class", "repeated", "incomplete", "out_of_reach"]
 Adjustment = Literal["steps", "entities"]
 """Why the promise for these rows is not page one's figure: how far ahead they lie, or whose they are."""
 DriftKind = Literal["higher", "lower", "spread", "missing", "level", "new_levels", "other"]
-Reason = Literal["worse", "ranges", "bias"]
+Reason = Literal["worse", "ranges", "bias", "chances"]
 Doubt = Literal["lost_input", "strange_input", "scale", "one_row"]
 Ranges = Literal["held", "too_few", "excused", "short"]
 """`excused` is short, but by no more than luck explains."""
@@ -33,6 +38,7 @@ class Subject(Part):
     """What the pages need to word the figures."""
 
     name: str
+    kind: TargetKind = "amount"
     label: str | None
     unit: str | None
     minimum: Real
@@ -88,7 +94,13 @@ class WeakSpot(Part):
     bias: Real
 
 
-class HeldUp(Part):
+class SkewedSpot(ChanceSegment):
+    """One level or band, in which the chances were clearly off."""
+
+    column: str
+
+
+class HeldInCommon(Part):
     format: int = 2
     date: str
     release: str
@@ -102,14 +114,48 @@ class HeldUp(Part):
     """Counted rows that equal one of the model's own, where nothing tells a repeat from a coincidence."""
     ahead: Ahead | None
     promised: Scores
-    reported_mae: Real
     adjusted_for: list[Adjustment]
     achieved: Scores
     within_luck: tuple[Real, Real]
-    """The average misses that count as keeping the promise."""
+    """The average misses, or log losses, that count as keeping the promise."""
     verdict: HeldVerdict
+    flagged: int
+    unreadable_inputs: dict[str, int]
+    """By column, the counted rows whose cell the model had to take for empty."""
+    drift: list[Drift]
+    inputs_watched: int
+    searched: list[str | None]
+    """The columns that had enough rows in two levels or bands to look for weak spots."""
+
+    @property
+    def promised_error(self) -> float:
+        return self.promised[TASKS[self.target.kind].plain_metric] or 0
+
+    @property
+    def achieved_error(self) -> float:
+        return self.achieved[TASKS[self.target.kind].plain_metric] or 0
+
+    @property
+    def missed_by_more(self) -> bool:
+        return self.achieved_error > self.promised_error
+
+    @property
+    def bars(self) -> tuple[float, float]:
+        """The promised and the achieved error, as shares of the larger."""
+        larger = max(self.promised_error, self.achieved_error) or 1
+        return self.promised_error / larger, self.achieved_error / larger
+
+
+class Judged(HeldInCommon):
     is_rough: bool
     """Whether the promise counts as kept only because a much larger error, or a large bias, could be luck."""
+    build_again: list[Reason]
+    """Empty if there is no need."""
+    check_first: Doubt | None
+
+
+class HeldAmounts(Judged):
+    reported_mae: Real
     level: float
     coverage: Real
     ranges: Ranges
@@ -118,19 +164,13 @@ class HeldUp(Part):
     lean: Lean
     bias_before: Real
     """On the rows that its report spoke of."""
-    flagged: int
-    unreadable_inputs: dict[str, int]
-    """By column, the counted rows whose cell the model had to take for empty."""
-    drift: list[Drift]
-    inputs_watched: int
-    searched: list[str | None]
-    """The columns that had enough rows in two levels or bands to look for weak spots."""
     weak_spots: list[WeakSpot]
     largest_misses: list[RowError]
     dots: Dots
-    build_again: list[Reason]
-    """Empty if there is no need."""
-    check_first: Doubt | None
+
+    @property
+    def reported_error(self) -> float:
+        return self.reported_mae
 
     @property
     def bias_size(self) -> float:
@@ -139,16 +179,6 @@ class HeldUp(Part):
     @property
     def bias_size_before(self) -> float:
         return abs(self.bias_before)
-
-    @property
-    def achieved_on_the_reports_scale(self) -> float:
-        """As far from page one's figure as the achieved error is from the promise for these rows."""
-        promised = self.promised["mae"]
-        return (self.achieved["mae"] or 0) * (self.reported_mae / promised if promised else 1)
-
-    @property
-    def missed_by_more(self) -> bool:
-        return (self.achieved["mae"] or 0) > (self.promised["mae"] or 0)
 
     @property
     def runs_high(self) -> bool:
@@ -162,9 +192,31 @@ class HeldUp(Part):
     def is_charted_whole(self) -> bool:
         return len(self.dots.observed) == self.rows
 
+
+class HeldChances(Judged):
+    coverage: None = None
+    reported_log_loss: Real
+    positive: str | None
+    promised_hits: float | None
+    hits: Real
+    acting: Acting | None
+    by_class: list[ClassFigures]
+    reliability: Reliability
+    weak_spots: list[SkewedSpot]
+    largest_misses: list[WrongRow]
+
     @property
-    def bars(self) -> tuple[float, float]:
-        """The promised and the achieved average miss, as shares of the larger."""
-        promised, achieved = self.promised["mae"] or 0, self.achieved["mae"] or 0
-        larger = max(promised, achieved) or 1
-        return promised / larger, achieved / larger
+    def reported_error(self) -> float:
+        return self.reported_log_loss
+
+
+HeldUp: TypeAlias = HeldAmounts | HeldChances
+
+
+def read_score(content: bytes) -> HeldUp:
+    return TypeAdapter[HeldUp](HeldUp).validate_json(content)
+
+
+def achieved_on_the_reports_scale(score: HeldUp) -> float:
+    """As far from page one's figure as the achieved error is from the promise for these rows."""
+    return score.achieved_error * (score.reported_error / score.promised_error if score.promised_error else 1)

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from reporter.analysis.results.classes import WrongRow
 from reporter.analysis.results.errors import RowError
 from reporter.analysis.results.part import Part, Real, Scores
 
@@ -64,7 +65,7 @@ class WorstFold(Part):
     number: int
     score: Real
     other_folds: Real
-    rows: list[RowError]
+    rows: list[RowError | WrongRow]
     without_first_row: float | None
 
 

@@ -6,7 +6,9 @@ from pydantic import JsonValue, field_serializer
 
 from reporter.analysis.results.changes import Changes
 from reporter.analysis.results.checks import CheckResult, Finding
+from reporter.analysis.results.classes import ClassResults
 from reporter.analysis.results.data import (
+    ClassTarget,
     ColumnResult,
     DataResult,
     FeatureChecks,
@@ -47,7 +49,7 @@ class Reproduction(Part):
 class Results(Part):
     format: int = FORMAT
     data: DataResult
-    target: TargetResult
+    target: TargetResult | ClassTarget
     columns: list[ColumnResult]
     split: SplitResult
     features: FeatureCount
@@ -58,12 +60,13 @@ class Results(Part):
     alpha_curves: dict[str, AlphaCurve]
     curves: list[Curve]
     coefficients: Coefficients | None
-    signed_errors: SignedErrors
-    residuals: Residuals
+    signed_errors: SignedErrors | None
+    residuals: Residuals | None
     target_transform: TargetTransform | None
     drivers: Drivers
     selected: Selected
     series: SeriesResult | None = None
+    classes: ClassResults | None = None
     checks: list[CheckResult] = []
     findings: list[Finding] = []
     changes: Changes | None

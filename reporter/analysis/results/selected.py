@@ -43,16 +43,20 @@ class Tenths(Part):
 
 
 class EntityErrors(Part):
-    """Mean absolute errors."""
+    """Mean absolute errors. For classes, log losses; and page one's figure for each."""
 
     columns: list[str]
     known: Real
     new: Real
+    known_hits: float | None = None
+    new_hits: float | None = None
 
 
 class Without(Part):
     columns: list[str]
-    mae: Real
+    mae: float | None = None
+    log_loss: float | None = None
+    hits: float | None = None
     is_a_guess: bool
     """Whether the remaining inputs did no better than the constant guess, whose error this then is."""
 
@@ -78,16 +82,18 @@ class Headline(Part):
     gain: Real
     cv_gain: Real
     test_gain: float | None = None
-    mae_gain: Real
-    """Shares of the benchmark's error that the model removes: by the primary metric, and last by MAE."""
+    mae_gain: float | None = None
+    """Shares of the benchmark's error that the model removes: by the primary metric, and last by MAE.
+
+    For classes they are by log loss."""
     mae_gain_is_clear: bool = True
     verdict: Verdict
     tenths: Tenths | None = None
     entities: EntityErrors | None = None
     without: Without | None = None
-    relative_error: float | None
-    within_tenth: float | None
-    acceptable: Acceptable | None
+    relative_error: float | None = None
+    within_tenth: float | None = None
+    acceptable: Acceptable | None = None
 
     @property
     def is_useful(self) -> bool:
@@ -96,6 +102,11 @@ class Headline(Part):
     @property
     def is_praised(self) -> bool:
         return self.verdict in ("moderate", "strong")
+
+    @property
+    def plain_gain(self) -> float:
+        """By the error in which page one speaks."""
+        return self.gain if self.mae_gain is None else self.mae_gain
 
     @property
     def rule_mae(self) -> float:
@@ -123,7 +134,7 @@ class Headline(Part):
 class Selected(Part):
     model: str
     test: Scores
-    interval: Interval
+    interval: Interval | None
     members: list[Member]
     in_use: ModelResult | None = None
     """A textbook model's scores within the target's limits and without a log's bias, where those differ."""
@@ -138,7 +149,7 @@ class Importance(Part):
     together_with: list[str] = []
     """The columns that measure much the same thing."""
     increase: Real
-    """In mean absolute error when they are shuffled."""
+    """In mean absolute error, or in log loss, when they are shuffled."""
     margin: float | None = None
     share: Real
 
@@ -157,6 +168,8 @@ class Effect(Part):
     values: list[float] | list[str]
     predictions: list[Real]
     is_date: bool = False
+    of_class: str | None = None
+    """Whose chance the predictions are."""
 
 
 class Drivers(Part):

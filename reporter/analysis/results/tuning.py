@@ -44,6 +44,8 @@ class Coefficient(Part):
     path: list[Real] | None
     """At every alpha, for the largest few hundred."""
     listed: bool
+    of_class: str | None = None
+    """Of several classes, the one whose log-odds it moves most."""
 
 
 class Coefficients(Part):

@@ -25,7 +25,7 @@ def describe_changes(new: Results, previous: Previous, table: Table, shared: Sha
     unrelated = why_unrelated(old, new)
     outcome = None if unrelated else hold_up_previous(previous.model_file, table, new.reproduction.study)
     held_up = outcome if isinstance(outcome, HeldUp) else None
-    if unrelated or not _had_the_same_footing(old, new):
+    if unrelated or not _had_the_same_footing(old, new) or _classes_of(old) != _classes_of(new):
         shared = None
     return Changes(
         entry=previous.entry,
@@ -58,6 +58,11 @@ def _had_the_same_footing(old: Results, new: Results) -> bool:
     return is_known and (before.method, before.test_from) == (after.method, after.test_from)
 
 
+def _classes_of(results: Results) -> int:
+    """With another class to tell apart, the same rows are another question."""
+    return len(results.classes.by_class) if results.classes else 0
+
+
 def _without(names: list[str], others: list[str]) -> list[str]:
     known = set(others)
     return [name for name in names if name not in known]
@@ -67,7 +72,7 @@ def why_unrelated(old: Results, new: Results) -> Incomparable | None:
     shared_names = {column.name for column in old.columns} & {column.name for column in new.columns}
     if len(shared_names) < RELATED_SHARE * min(len(old.columns), len(new.columns)):
         return "unrelated_table"
-    return "another_target" if old.target.name != new.target.name else None
+    return "another_target" if (old.target.name, old.target.kind) != (new.target.name, new.target.kind) else None
 
 
 def _shifts(old: Results, new: Results) -> list[Shift]:

@@ -8,9 +8,11 @@ import numpy as np
 from reporter.analysis.results.tuning import Coefficient, Coefficients
 from reporter.features.matrix import Feature, footing_of
 from reporter.models.catalogue import RIDGE
+from reporter.models.paths.classes.logistic import LogisticPath
 from reporter.models.paths.ridge import RidgePath
 from reporter.models.selection import Selection
 from reporter.study.disclosure import Disclosure
+from reporter.study.resolve import Resolved
 
 LISTED, STORED_PATHS = 15, 400
 # A rare level can have a large coefficient and move few estimates, so amounts get at least this many places.
@@ -19,20 +21,21 @@ LISTED_AMOUNTS = 8
 ALPHA_CONTRAST = 1000
 
 
-def describe_coefficients(
-    selection: Selection, features: Sequence[Feature], disclosure: Disclosure
-) -> Coefficients | None:
+def describe_coefficients(selection: Selection, features: Sequence[Feature], resolved: Resolved) -> Coefficients | None:
     """`features` are ridge's inputs."""
     if RIDGE not in selection.candidates:
         return None
     alphas = np.array([setting["alpha"] for setting in selection.entrants.grids[RIDGE]])
-    by_alpha = _coefficients_by_alpha(selection)
     best_alpha = selection.candidates[RIDGE].setting["alpha"]
     weak, chosen, strong = (_nearest(alphas, best_alpha * factor) for factor in (1 / ALPHA_CONTRAST, 1, ALPHA_CONTRAST))
     shown = [weak, chosen, strong]
 
+    by_output = _coefficients_by_alpha(selection, resolved)
+    moved_most = np.abs(by_output[chosen]).argmax(axis=0)
+    by_alpha = by_output[:, moved_most, np.arange(len(features))]
+    has_several_outputs = by_output.shape[1] > 1
     largest_first = np.argsort(-np.abs(by_alpha[chosen]), kind="stable").tolist()
-    names = _shown_names(largest_first, features, disclosure)
+    names = _shown_names(largest_first, features, resolved.disclosure)
     listed = _listed(largest_first, features)
     coefficients = [
         Coefficient(
@@ -42,27 +45,37 @@ def describe_coefficients(
             at=by_alpha[shown, place].tolist(),
             path=by_alpha[:, place].tolist() if place in listed or rank < STORED_PATHS else None,
             listed=place in listed,
+            of_class=resolved.shown_classes[moved_most[place]] if has_several_outputs else None,
         )
         for rank, place in enumerate(largest_first)
     ]
     return Coefficients(
         alphas=alphas.tolist(),
         shown_alphas=alphas[shown].tolist(),
-        norms=np.linalg.norm(by_alpha, axis=1).tolist(),
+        norms=np.linalg.norm(by_output, axis=(1, 2)).tolist(),
         features=coefficients,
     )
 
 
-def _coefficients_by_alpha(selection: Selection) -> np.ndarray:
-    """One row per alpha, in the target's units: for a series, those of a row with the mean usual miss."""
+def _coefficients_by_alpha(selection: Selection, resolved: Resolved) -> np.ndarray:
+    """(alphas, outputs, features), in log-odds or the target's units. In a series, those of the mean usual miss."""
     best = selection.candidates[RIDGE].setting
     fit = next(fit for fit in selection.search.full_fits if best in fit.paths)
     path = fit.paths[best]
+    grid = selection.entrants.grids[RIDGE]
+    if isinstance(path, LogisticPath):
+        assert resolved.classes
+        return _in_log_odds(np.array([path.lines[setting].coefficients for setting in grid]), resolved.classes.positive)
     assert isinstance(path, RidgePath)
-    standardised = np.array([path.coefficients[setting] for setting in selection.entrants.grids[RIDGE]])
+    standardised = np.array([[path.coefficients[setting]] for setting in grid])
     rows = selection.validation.rows
     footing = footing_of(rows.features, rows.X)
     return standardised * fit.scales[best.scale].spread * (footing.unit.mean() if footing else 1)
+
+
+def _in_log_odds(by_class: np.ndarray, positive: int | None) -> np.ndarray:
+    """Two classes have one output: the class of interest against the other, whose coefficients are its opposites."""
+    return 2 * by_class[:, positive, np.newaxis] if by_class.shape[1] == 2 else by_class
 
 
 def _nearest(alphas: np.ndarray, wanted: float) -> int:

@@ -2,19 +2,22 @@
 
 import numpy as np
 
-from reporter.analysis.evaluation import Evaluation
+from reporter.analysis.evaluation import Evaluation, Scored
 from reporter.analysis.results.models import Comparison, FoldScore, Member, MetricInfo, Metrics, ModelResult, WorstFold
 from reporter.analysis.results.part import Scores
 from reporter.analysis.results.selected import Headline, Interval, Selected
+from reporter.analysis.sections.own import OwnSections
 from reporter.analysis.uncertainty import paired_difference
 from reporter.models.catalogue import BLEND, BLEND_LABEL
 from reporter.models.entrants import Entrants
 from reporter.models.selection import Candidate, Selection
 from reporter.models.setting import Recipe
+from reporter.models.validation import Validation
 from reporter.tasks.scoring import Scoring, finite
-from reporter.tasks.task import Task
+from reporter.tasks.task import Limits, Task
 
 ADJUSTED_R2 = "adjusted_r2"
+WORST_FOLD_ROWS = 3
 
 
 def describe_metrics(task: Task, scoring: Scoring, test_y: np.ndarray) -> Metrics:
@@ -58,7 +61,7 @@ def describe_models(selection: Selection, evaluation: Evaluation, linear_rank: i
 
 
 def describe_selected(
-    selection: Selection, evaluation: Evaluation, compared: ModelResult, interval: Interval, headline: Headline
+    selection: Selection, evaluation: Evaluation, compared: ModelResult, interval: Interval | None, headline: Headline
 ) -> Selected:
     """`compared` is the chosen model as the comparison has it."""
     validation, test = selection.validation, evaluation.test
@@ -68,7 +71,7 @@ def describe_selected(
         "test": validation.scoring.scores(test.y, test.predictions),
     }
     in_use = compared.model_copy(update=scores)
-    limits = validation.task.limits(evaluation.training_y)
+    limits = validation.task.limits(evaluation.training_y) if interval else Limits()
     return Selected(
         model=selection.chosen_name,
         test=in_use.test,
@@ -87,6 +90,22 @@ def compare_models(selection: Selection, worst_fold: WorstFold) -> Comparison:
     # A blend of one member is that member, and no rival to it.
     rivals = (name for name in ranking if candidates[name].recipe.settings != selection.chosen.recipe.settings)
     return Comparison(ranking=ranking, skipped=selection.skipped, runner_up=next(rivals, None), worst_fold=worst_fold)
+
+
+def describe_worst_fold(cv: Scored, validation: Validation, own: OwnSections) -> WorstFold:
+    metric = validation.scoring.primary
+    scores = validation.fold_scores(cv.predictions)[metric.name]
+    worst = int(metric.loss(scores).argmax())
+    fold = cv.take(validation.slices[worst])
+    largest_miss = validation.task.misses(fold.y, fold.predictions).argmax()
+    rest = fold.take(np.arange(len(fold)) != largest_miss)
+    return WorstFold(
+        number=worst + 1,
+        score=scores[worst],
+        other_folds=np.delete(scores, worst).mean(),
+        rows=list(own.largest_misses(fold, WORST_FOLD_ROWS)),
+        without_first_row=finite(metric(rest.y, rest.predictions)) if len(rest) > 1 else None,
+    )
 
 
 class _ModelDescriber:

@@ -1,6 +1,6 @@
 """The chosen model against the simple rules, on rows that neither has seen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 
 import numpy as np
@@ -15,6 +15,7 @@ from reporter.models.choice import NEGLIGIBLE_GAIN
 from reporter.models.selection import Selection
 from reporter.models.validation import Validation
 from reporter.split.partition import Split
+from reporter.tasks.metric import Metric
 from reporter.tasks.scoring import finite
 
 # A column that is filled in fewer of the folds' rows, or of page one's, cannot be judged.
@@ -36,10 +37,12 @@ class Rule:
 class Contest:
     """Sets of rows go by their source: "cv", "test" or "pooled"."""
 
-    def __init__(self, selection: Selection, evaluation: Evaluation, rows: Rows, split: Split) -> None:
+    def __init__(
+        self, selection: Selection, evaluation: Evaluation, rows: Rows, split: Split, judged_by: Metric
+    ) -> None:
         validation = selection.validation
         self.task = validation.task
-        self.scoring = validation.scoring
+        self.scoring = replace(validation.scoring, primary=judged_by)
         self.evaluation = evaluation
         self.split = split
         self.constant = _constant_rule(validation, evaluation)

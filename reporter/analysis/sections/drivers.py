@@ -12,7 +12,6 @@ from reporter.features.matrix import Feature, aside_of
 from reporter.grouping import grouped
 from reporter.models.selection import Selection
 from reporter.split.partition import Split
-from reporter.study.disclosure import Disclosure
 from reporter.study.resolve import Resolved
 from reporter.study.schema import Study
 
@@ -44,7 +43,7 @@ def find_drivers(selection: Selection, resolved: Resolved, split: Split, threads
 
     clear = [one for one in importance if one.is_clear]
     charted = [one for one in clear if one.share >= SMALLEST_EFFECT and can_be_shown(one.column, study)]
-    effects = [_effect(held, one, places, resolved.disclosure) for one in charted[:EFFECTS]]
+    effects = [_effect(held, one, places, resolved) for one in charted[:EFFECTS]]
     return Drivers(
         rows=len(held.rows.y),
         columns_measured=sum(len(one.columns) for one in importance),
@@ -68,7 +67,7 @@ def can_be_shown(column: str, study: Study) -> bool:
     return settings.role != "text" and not settings.personal
 
 
-def _effect(held: HeldOut, driver: Importance, places: Places, disclosure: Disclosure) -> Effect | None:
+def _effect(held: HeldOut, driver: Importance, places: Places, resolved: Resolved) -> Effect | None:
     """The average estimate when every row is given the same value. The columns that are alike move along."""
     place = places[driver.column][0]  # the column itself, or a date's trend
     feature = held.rows.features[place]
@@ -78,7 +77,7 @@ def _effect(held: HeldOut, driver: Importance, places: Places, disclosure: Discl
         values = _typical_numbers(column)
     else:
         codes = _commonest_codes(column)
-        values = codes[[disclosure.may_name(feature.column, feature.levels[int(code)]) for code in codes]]
+        values = codes[[resolved.disclosure.may_name(feature.column, feature.levels[int(code)]) for code in codes]]
     if len(values) < 2:
         return None
     variants = np.tile(held.rows.X[:EFFECT_ROWS], (len(values), 1, 1))
@@ -87,7 +86,8 @@ def _effect(held: HeldOut, driver: Importance, places: Places, disclosure: Discl
         _move_its_changes(variant, held.rows.features, places[driver.column], np.nan_to_num(value - variant[:, place]))
         variant[:, place] = value
         variant[:, alike] = held.all_rows.X[_rows_nearest(value, column, len(variant))][:, alike]
-    means = held.predict(variants).mean(axis=1)
+    estimates = held.task.estimates(held.predict(variants))
+    means, of_class = _one_output(np.average(estimates, axis=-1, weights=held.weights(EFFECT_ROWS)), resolved)
     if feature.kind == "level":  # which have no order of their own
         order = np.argsort(means, kind="stable")
         values, means = values[order], means[order]
@@ -97,7 +97,17 @@ def _effect(held: HeldOut, driver: Importance, places: Places, disclosure: Discl
         values=values.tolist() if is_number else [feature.levels[int(code)] for code in values],
         predictions=means.tolist(),
         is_date=feature.axis == "time",
+        of_class=of_class,
     )
+
+
+def _one_output(means: np.ndarray, resolved: Resolved) -> tuple[np.ndarray, str | None]:
+    """For classes, the chance of the class of interest, or else of the one that moves most."""
+    if not resolved.classes:
+        return means, None
+    positive = resolved.classes.positive
+    shown = int(np.ptp(means, axis=0).argmax()) if positive is None else positive
+    return means[:, shown], resolved.shown_classes[shown]
 
 
 def _move_its_changes(X: np.ndarray, features: Sequence[Feature], places: list[int], shift: np.ndarray) -> None:

@@ -11,6 +11,7 @@ from reporter.features.columns import absent_rows
 from reporter.features.linear import LinearInputs
 from reporter.features.matrix import UNSEEN, Feature, Rows, blocks, places_of_levels
 from reporter.models.fitting import Fit
+from reporter.models.paths.classes.logistic import LogisticPath
 from reporter.models.paths.ridge import RidgePath
 from reporter.study.resolve import Resolved
 from reporter.study.schema import FEATURE_ROLES, Study
@@ -27,7 +28,7 @@ def linear_rank(fits: Sequence[Fit]) -> int | None:
     """Of those inputs, centred. Only a linear model's decomposition tells it."""
     linear_fits = (fit for fit in _usual(fits) if isinstance(fit.preprocessor, LinearInputs))
     paths = (path for fit in linear_fits for path in fit.paths.values())
-    return next((path.rank for path in paths if isinstance(path, RidgePath)), None)
+    return next((path.rank for path in paths if isinstance(path, RidgePath | LogisticPath)), None)
 
 
 def check_features(

@@ -7,7 +7,7 @@ import numpy as np
 from reporter.analysis.results.selected import Importance
 from reporter.analysis.sections.alike import sets_of_alike
 from reporter.analysis.sections.held_out import HeldOut
-from reporter.correlation import correlations_with
+from reporter.correlation import correlations
 from reporter.features.matrix import slices_of
 from reporter.margins import mean_margin
 from reporter.workers import Workers
@@ -34,7 +34,7 @@ class _Shuffle:
 
 def measure_importance(held: HeldOut, places: Places, threads: int) -> list[Importance]:
     """The most important first. A set of alike columns goes by the one that is most correlated with the estimate."""
-    by_feature = np.abs(correlations_with(held.rows.X, held.predictions))
+    by_feature = np.abs(correlations(held.rows.X, np.atleast_2d(held.predictions).T)).max(axis=1)
     strongest = _largest_first({name: by_feature[own].max() for name, own in places.items()})[:MOST_COLUMNS]
     alike = {
         first: others for first, *others in sets_of_alike(held.all_rows, {name: places[name][0] for name in strongest})
@@ -81,8 +81,8 @@ def _rises(held: HeldOut, places: Places, budget: int, threads: int) -> dict[str
     batches = [columns[batch] for batch in slices_of(len(columns), columns_per_batch)]
     workers = Workers(threads)
     shuffled_misses = np.concatenate(workers.map(_misses, workers.share(shuffle), batches))
-    usual_misses = held.task.misses(held.rows.y[:rows], held.predictions[:rows])
-    return dict(zip(places, shuffled_misses - usual_misses, strict=True))
+    usual_misses = held.task.misses(held.rows.y[:rows], held.predictions[..., :rows])
+    return dict(zip(places, (shuffled_misses - usual_misses) * held.weights(rows), strict=True))
 
 
 def _misses(shuffle: _Shuffle, batch: list[list[int]]) -> np.ndarray:

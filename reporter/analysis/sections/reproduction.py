@@ -29,7 +29,7 @@ def describe_reproduction(study: Study, selection: Selection, label: str | None)
         libraries={"Python": platform.python_version(), **libraries, "XGBoost": xgboost.__version__},
         study=study,
         estimators={entry.name: type(entry.learner.estimator).__name__ for entry in own},
-        own_metric=metric.name if metric.name != study.models.metric.lower() else None,
+        own_metric=metric.name if metric.name != str(study.models.metric).lower() else None,
         unsaved=selection.final.ensemble.recipe.estimators,
     )
 

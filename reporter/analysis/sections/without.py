@@ -1,6 +1,8 @@
 """The error without the columns that nearly give the answer, for a reader who would not have them in time."""
 
-from reporter.analysis.results.selected import Without
+from dataclasses import dataclass, replace
+
+from reporter.analysis.evaluation import Scored
 from reporter.analysis.sections.contest import Contest
 from reporter.features.matrix import Rows
 from reporter.models.choice import NEGLIGIBLE_GAIN
@@ -10,11 +12,19 @@ from reporter.screen.dominant import Dominance
 from reporter.split.folds import Fold
 
 
-def error_without(
+@dataclass(frozen=True)
+class Lacking:
+    columns: list[str]
+    scored: Scored
+    """Page one's rows."""
+    is_a_guess: bool
+
+
+def predict_without(
     dominance: Dominance, selection: Selection, contest: Contest, rows: Rows, threads: int
-) -> Without | None:
-    """By the chosen recipe on page one's rows, or by the constant guess if that does as well."""
-    columns = dominance.columns
+) -> Lacking | None:
+    """By the chosen recipe, or by the constant guess if that does as well."""
+    columns = list(dominance.columns)
     if not columns or not selection.chosen.recipe.uses_inputs:
         return None
     if rows.are_a_series and dominance.tells_the_zeros:  # its past was read with them, and would give them away
@@ -29,5 +39,6 @@ def error_without(
         predictions = predict_folds(task, remaining, selection.chosen.recipe, folds, threads)
         primary = contest.scoring.primary
         if primary.gain(float(primary(headline.y, predictions)), guess[primary.name] or 0) > NEGLIGIBLE_GAIN:
-            return Without(columns=list(columns), mae=task.misses(headline.y, predictions).mean(), is_a_guess=False)
-    return Without(columns=list(columns), mae=guess[task.plain_metric] or 0, is_a_guess=True)
+            return Lacking(columns, replace(headline, predictions=predictions), is_a_guess=False)
+    guessed = contest.constant.predictions[task.plain_metric][..., contest.evaluation.among_unseen(headline.source)]
+    return Lacking(columns, replace(headline, predictions=guessed), is_a_guess=True)

@@ -1,7 +1,6 @@
 """Data and setting."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from reporter.analysis.results.data import ReadingNote
 from reporter.analysis.results.root import Results
@@ -10,10 +9,6 @@ from reporter.analysis.summary.shared import Shortlist, shortlist
 from reporter.study.resolve import INCOMPLETE, MISSING_TARGET
 
 MOST_NOTES = 25
-# The skewness from which a distribution has a long tail.
-LONG_TAIL = 0.75
-
-Tail = Literal["high", "low", "none"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,26 +18,14 @@ class DataSummary:
     texts_in_full: dict[str, str]
     """The study's texts that page one had to cut."""
     notes: Shortlist[ReadingNote]
-    has_negatives: bool
-    tail: Tail
-    log_tail: Tail | None
 
 
 def summarise_data(results: Results) -> DataSummary:
-    data, target = results.data, results.target
+    data = results.data
     texts = {key: getattr(results.reproduction.study, key) or "" for key in LONGEST_TEXTS}
     return DataSummary(
         rows_without_target=data.rows_dropped.get(MISSING_TARGET, 0),
         incomplete_rows=data.rows_dropped.get(INCOMPLETE, 0),
         texts_in_full={key: text for key, text in texts.items() if len(text) > LONGEST_TEXTS[key]},
         notes=shortlist(data.reading, MOST_NOTES),
-        has_negatives=target.minimum < 0,
-        tail=_tail(target.skew),
-        log_tail=None if target.log_skew is None else _tail(target.log_skew),
     )
-
-
-def _tail(skew: float) -> Tail:
-    if skew > LONG_TAIL:
-        return "high"
-    return "low" if skew < -LONG_TAIL else "none"

@@ -25,8 +25,10 @@ class ErrorsSummary:
     largest_bias: float
 
 
-def summarise_errors(results: Results) -> ErrorsSummary:
+def summarise_errors(results: Results) -> ErrorsSummary | None:
     signed, residuals = results.signed_errors, results.residuals
+    if signed is None or residuals is None:
+        return None
     # The check compares tenths and not thirds, and the chart's title must not deny what it found.
     check_found_growth = any(finding.code == growing_errors.CHECK.code for finding in results.findings)
     return ErrorsSummary(

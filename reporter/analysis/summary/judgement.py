@@ -53,19 +53,19 @@ def summarise_judgement(results: Results, chose_a_rule: bool) -> Judgement:
     headline = results.selected.headline
     lens = _LENSES.get(results.metrics.primary, "own")
     sorts_well = bool(headline.tenths and headline.tenths.differ) and headline.rule_is_a_guess
-    states_tenths = sorts_well and headline.verdict == "weak" and headline.mae_gain < WEAK_GAIN
+    states_tenths = sorts_well and headline.verdict == "weak" and headline.plain_gain < WEAK_GAIN
     outcome = _outcome(headline, chose_a_rule, states_tenths)
     gains_on_test = headline.test_gain is None or headline.test_gain > NEGLIGIBLE_GAIN
     is_proven = outcome == "better" and headline.is_praised and headline.mae_gain_is_clear
     entities, miss = headline.entities, headline.scores["mae"] or 0
     return Judgement(
         outcome=outcome,
-        reason=None if headline.is_useful else _reason(results),
+        reason=None if headline.is_useful else why_no_use(results),
         lens=lens,
         states_primary_gain=outcome in ("better", "better_by_another_measure") and _gains_differ(headline, lens),
         states_tenths=states_tenths,
         explains_the_overlap=is_proven and headline.rule_mae < headline.bounds.get("mae", (0, 0))[1],
-        misses_more_on_average=headline.mae_gain < -NEGLIGIBLE_GAIN,
+        misses_more_on_average=headline.plain_gain < -NEGLIGIBLE_GAIN,
         benchmark_has_gaps=headline.benchmark is not None and headline.benchmark.rows < headline.rows,
         fails_on_latest_rows=results.split.method == "time" and not gains_on_test,
         new_entities_beat_the_rule=entities is not None and entities.new < headline.rule_mae,
@@ -80,13 +80,13 @@ def _outcome(headline: Headline, chose_a_rule: bool, sorts_well: bool) -> Outcom
         return "not_on_these_rows"
     if headline.gain <= NEGLIGIBLE_GAIN and sorts_well:
         return "only_sorts"
-    is_praised_for_another_measure = headline.is_praised and headline.mae_gain < WEAK_GAIN
-    if headline.mae_gain <= 0 or (is_praised_for_another_measure and not headline.mae_gain_is_clear):
+    is_praised_for_another_measure = headline.is_praised and headline.plain_gain < WEAK_GAIN
+    if headline.plain_gain <= 0 or (is_praised_for_another_measure and not headline.mae_gain_is_clear):
         return "better_by_another_measure"
     return "better"
 
 
-def _reason(results: Results) -> Reason | None:
+def why_no_use(results: Results) -> Reason | None:
     headline = results.selected.headline
     if headline.cv_gain >= WEAK_GAIN and headline.gain <= NEGLIGIBLE_GAIN:
         return "not_on_test_rows"
@@ -105,7 +105,7 @@ def _reason(results: Results) -> Reason | None:
 
 def _gains_differ(headline: Headline, lens: Lens) -> bool:
     """Where the average miss alone would not show why the verdict is what it is."""
-    if lens not in ("plain", "squared") or headline.mae_gain <= 0:
+    if lens not in ("plain", "squared") or headline.plain_gain <= 0:
         return True
-    only_one_is_weak = (headline.gain < WEAK_GAIN) != (headline.mae_gain < WEAK_GAIN)
-    return only_one_is_weak or abs(headline.gain - headline.mae_gain) > DIFFERING_GAINS
+    only_one_is_weak = (headline.gain < WEAK_GAIN) != (headline.plain_gain < WEAK_GAIN)
+    return only_one_is_weak or abs(headline.gain - headline.plain_gain) > DIFFERING_GAINS

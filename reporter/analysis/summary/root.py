@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from reporter.analysis.results.root import Results
+from reporter.analysis.summary.amounts import AmountSummary, summarise_amount
 from reporter.analysis.summary.changes import ChangesSummary, summarise_changes
 from reporter.analysis.summary.checks import ChecksSummary, summarise_checks
+from reporter.analysis.summary.classes import ClassesSummary, summarise_classes
 from reporter.analysis.summary.coefficients import CoefficientsSummary, summarise_coefficients
 from reporter.analysis.summary.comparison import ComparisonSummary, summarise_comparison
 from reporter.analysis.summary.data import DataSummary, summarise_data
@@ -25,6 +27,8 @@ from reporter.analysis.summary.tuning import TuningSummary, summarise_tuning
 class Summary:
     models: ModelNames
     page_one: PageOne
+    amount: AmountSummary | None
+    classes: ClassesSummary | None
     series: SeriesSummary | None
     checks: ChecksSummary
     data: DataSummary
@@ -35,7 +39,7 @@ class Summary:
     tuning: TuningSummary
     coefficients: CoefficientsSummary | None
     metrics: MetricsSummary
-    errors: ErrorsSummary
+    errors: ErrorsSummary | None
     transform: TransformSummary | None
     drivers: DriversSummary
     changes: ChangesSummary | None
@@ -46,7 +50,9 @@ def summarise(results: Results) -> Summary:
     inventory = summarise_inventory(results)
     return Summary(
         models=models,
-        page_one=summarise_page_one(results, models),
+        page_one=summarise_page_one(results),
+        amount=summarise_amount(results, models),
+        classes=summarise_classes(results),
         series=summarise_series(results.series) if results.series else None,
         checks=summarise_checks(results),
         data=summarise_data(results),

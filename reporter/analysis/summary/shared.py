@@ -60,7 +60,7 @@ def standing(difference: Difference, is_better: bool, folds: int) -> Standing:
 def compared_metrics(results: Results) -> list[str]:
     """The primary metric and the task's few main ones, as far as they are defined."""
     names = dict.fromkeys([results.metrics.primary, *TASKS[results.target.kind].compared_metrics])
-    return [name for name in names if results.chosen.cv[name].folds]
+    return [name for name in names if results.chosen.cv[name].mean is not None]
 
 
 def sums_of_outer_thirds(values: Sequence[float]) -> tuple[float, float]:

@@ -16,6 +16,8 @@ _WHOLE_NUMBERS = {"max_depth", "max_leaves", "max_bin"}
 # As in XGBoost itself, these are in a power of the target's unit, so they must be standardised with the target.
 _POWER_OF_UNIT = {"gamma": 2, "reg_alpha": 1}
 
+Options = dict[str, float | str]
+
 
 class BoostingPath:
     def __init__(self, training: Training, settings: Sequence[Setting]) -> None:
@@ -23,10 +25,10 @@ class BoostingPath:
         binned: dict[int, xgboost.QuantileDMatrix] = {}
         self.boosters: dict[Setting, xgboost.Booster] = {}
         for fit, stages in _by_fit(settings).items():
-            options = _options(fit, training)
+            options = _options(fit, training) | self._objective(training)
             bins = int(options["max_bin"])
             if bins not in binned:
-                binned[bins] = xgboost.QuantileDMatrix(training.matrix, max_bin=bins, nthread=training.threads)
+                binned[bins] = self._binned(training, bins)
             binned[bins].set_label(targets[fit.scale])
             self.boosters[fit] = xgboost.train(options, binned[bins], num_boost_round=int(stages[-1][TREES]))
 
@@ -39,10 +41,19 @@ class BoostingPath:
             for setting in stages:
                 trees = int(setting[TREES])
                 if trees > trees_added:
-                    total = total + self.boosters[fit].inplace_predict(matrix, iteration_range=(trees_added, trees))
+                    further = (trees_added, trees)
+                    margins = self.boosters[fit].inplace_predict(matrix, iteration_range=further, predict_type="margin")
+                    total = total + margins.T
                 predictions[setting] = total
                 trees_added = trees
         return np.array([predictions[setting] for setting in settings])
+
+    def _objective(self, training: Training) -> Options:
+        # The standardised target has a mean of zero, so the trees alone make the estimate.
+        return {"base_score": 0.0}
+
+    def _binned(self, training: Training, bins: int) -> xgboost.QuantileDMatrix:
+        return xgboost.QuantileDMatrix(training.matrix, max_bin=bins, nthread=training.threads)
 
 
 def _by_fit(settings: Sequence[Setting]) -> dict[Setting, list[Setting]]:
@@ -51,9 +62,8 @@ def _by_fit(settings: Sequence[Setting]) -> dict[Setting, list[Setting]]:
     return grouped(fewest_first, key=lambda setting: setting.without(TREES))
 
 
-def _options(fit: Setting, training: Training) -> dict[str, float]:
-    # The standardised target has a mean of zero, so the trees alone make the estimate.
-    options = {"max_bin": XGBOOST_DEFAULT_BINS, "base_score": 0.0, "nthread": training.threads, "seed": 0}
+def _options(fit: Setting, training: Training) -> Options:
+    options: Options = {"max_bin": XGBOOST_DEFAULT_BINS, "nthread": training.threads, "seed": 0}
     spread = training.scales[fit.scale].spread
     for name, value in fit.without(ONE_HOT).parameters:
         if name in _WHOLE_NUMBERS:

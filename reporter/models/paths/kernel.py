@@ -33,7 +33,7 @@ class KernelPath:
         targets = training.targets(setting.scale for setting in settings)
         Y = np.column_stack(list(targets.values()))
         pilot = spread_over(len(Y), PILOT_ROWS)
-        self.weights = _input_weights(training.inputs_at(pilot), Y[pilot].mean(axis=1))
+        self.weights = input_weights(training.inputs_at(pilot), [Y[pilot].mean(axis=1)])
         self.centres = training.inputs_at(spread_over(len(Y), MOST_CENTRES)) * self.weights
         solved = self._solve_each(training, Y, alphas={setting["alpha"] for setting in settings})
         self.duals = {setting: solved[setting["alpha"]][:, list(targets).index(setting.scale)] for setting in settings}
@@ -43,10 +43,10 @@ class KernelPath:
         return np.hstack([duals @ self._to_centres(matrix[rows]).T for rows in slices_of(len(matrix), BLOCK_ROWS)])
 
     def _to_centres(self, inputs: np.ndarray) -> np.ndarray:
-        return _similarity(inputs * self.weights, self.centres)
+        return similarity_of(inputs * self.weights, self.centres)
 
     def _solve_each(self, training: Training, Y: np.ndarray, alphas: set[float]) -> dict[float, np.ndarray]:
-        among_centres = _similarity(self.centres, self.centres)
+        among_centres = similarity_of(self.centres, self.centres)
         if len(self.centres) == len(Y):
             return {alpha: _solve(among_centres, alpha, Y) for alpha in alphas}
         gram = np.zeros_like(among_centres)
@@ -68,7 +68,7 @@ def _distances(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return np.sqrt(squared, out=squared)
 
 
-def _similarity(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+def similarity_of(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """The Matérn kernel of order 3/2: (1 + d) exp(−d)."""
     distances = _distances(first, second)
     similarity = np.exp(-distances)
@@ -86,22 +86,23 @@ def _solve(matrix: np.ndarray, ridge: float, right: np.ndarray) -> np.ndarray:
     return cho_solve((lower.T, False), right, check_finite=False)
 
 
-def _input_weights(inputs: np.ndarray, y: np.ndarray) -> np.ndarray:
+def input_weights(inputs: np.ndarray, targets: Sequence[np.ndarray]) -> np.ndarray:
     """Each input's weight is the square root of the pilot's root-mean-square slope along it."""
     weights = _normalised(np.ones(inputs.shape[1]), inputs)
     for _ in range(PILOT_ROUNDS):
-        slopes = _pilot_slopes(inputs * weights, y) * weights
+        slopes = _pilot_slopes(inputs * weights, targets) * weights
         weights = _normalised(np.mean(slopes**2, axis=0) ** 0.25, inputs)
     return weights
 
 
-def _pilot_slopes(points: np.ndarray, y: np.ndarray) -> np.ndarray:
+def _pilot_slopes(points: np.ndarray, targets: Sequence[np.ndarray]) -> np.ndarray:
     """Up to a factor, the gradient at each point of a fit with the kernel exp(−d/2): Σⱼ aⱼ kᵢⱼ (xᵢ − xⱼ) / dᵢⱼ."""
     distances = _distances(points, points)
     kernel = np.exp(-distances / 2)
-    dual = _solve(kernel, PILOT_ALPHA, y)
-    pull = np.where(distances > SAME_POINT, kernel / distances.clip(min=SAME_POINT), 0) * dual
-    return pull.sum(axis=1)[:, None] * points - pull @ points
+    duals = _solve(kernel, PILOT_ALPHA, np.transpose(targets))
+    steepness = np.where(distances > SAME_POINT, kernel / distances.clip(min=SAME_POINT), 0)
+    pulls = (steepness * dual for dual in duals.T)
+    return np.vstack([pull.sum(axis=1)[:, None] * points - pull @ points for pull in pulls])
 
 
 def _normalised(weights: np.ndarray, inputs: np.ndarray) -> np.ndarray:

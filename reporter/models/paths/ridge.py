@@ -66,9 +66,14 @@ def _solve_each(
 
     With G = V diag(s) Vᵀ, that row is V (Vᵀb / (s + α)).
     """
-    strengths, directions = np.linalg.eigh(gram)
-    real = strengths > RANK_TOLERANCE * max(strengths[-1], rows)
-    strengths, directions = strengths[real], directions[:, real]
+    strengths, directions = principal_axes(gram, rows)
     projected = directions.T @ right
     shrunk = [projected[:, column] / (strengths + alpha) for alpha, column in zip(alphas, columns, strict=True)]
     return np.array(shrunk) @ directions.T, len(strengths)
+
+
+def principal_axes(gram: np.ndarray, rows: int) -> tuple[np.ndarray, np.ndarray]:
+    """The eigenvalues that are more than rounding error, and their vectors as columns."""
+    strengths, directions = np.linalg.eigh(gram)
+    real = strengths > RANK_TOLERANCE * max(strengths[-1], rows)
+    return strengths[real], directions[:, real]

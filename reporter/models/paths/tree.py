@@ -6,7 +6,7 @@ Stopping at the first node with under `min_samples_split` rows gives the tree th
 from collections.abc import Sequence
 
 import numpy as np
-from sklearn.tree import DecisionTreeRegressor
+from sklearn.tree import BaseDecisionTree, DecisionTreeRegressor
 
 from reporter.models.setting import Setting
 from reporter.models.training import Training
@@ -28,7 +28,7 @@ class TreePath:
         predictions = []
         for setting in settings:
             values = self.trees[setting.scale].values_when_pruned(setting["min_samples_split"])
-            predictions.append(values[leaves[setting.scale]])
+            predictions.append(values[leaves[setting.scale]].T)
         return np.array(predictions)
 
 
@@ -38,16 +38,20 @@ class GrownTree:
     def __init__(self, matrix: np.ndarray, y: np.ndarray, min_samples_split: int) -> None:
         estimator = DecisionTreeRegressor(min_samples_split=min_samples_split, random_state=0)
         nodes = estimator.fit(matrix, np.round(y * GRID_STEPS) / GRID_STEPS).tree_
-        self.left, self.right = nodes.children_left.copy(), nodes.children_right.copy()
-        self.feature, self.threshold = nodes.feature.copy(), nodes.threshold.copy()
-        self.gaps_go_left = nodes.missing_go_to_left.astype(bool)
-        self.rows = nodes.n_node_samples.copy()
-        self.depth = int(nodes.max_depth)
+        self._copy_splits(estimator)
         # Leaves get their true means, not those on the grid.
         leaves = estimator.apply(matrix)
         counts = np.bincount(leaves, minlength=nodes.node_count)
         sums = np.bincount(leaves, weights=y, minlength=nodes.node_count)
         self.means = np.where(counts, sums / counts.clip(min=1), nodes.value[:, 0, 0])
+
+    def _copy_splits(self, estimator: BaseDecisionTree) -> None:
+        nodes = estimator.tree_
+        self.left, self.right = nodes.children_left.copy(), nodes.children_right.copy()
+        self.feature, self.threshold = nodes.feature.copy(), nodes.threshold.copy()
+        self.gaps_go_left = nodes.missing_go_to_left.astype(bool)
+        self.rows = nodes.n_node_samples.copy()
+        self.depth = int(nodes.max_depth)
 
     def leaves_of(self, matrix: np.ndarray) -> np.ndarray:
         reached = np.zeros(len(matrix), dtype=int)

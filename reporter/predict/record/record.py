@@ -38,8 +38,10 @@ class Promise:
     misses: Luck
     errors: Luck
     """Both in units of the average miss."""
-    holds: Luck
+    holds: Luck | None
     """Of a range holding its true value."""
+    hits: float | None = None
+    """Page one's figure for classes."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,12 +10,18 @@ from reporter.features.history.grid import Grid
 from reporter.features.history.history import History
 from reporter.features.matrix import Feature
 from reporter.features.one_hot import OneHot
+from reporter.features.pairs import Pair
 from reporter.features.scaling import FillAndScale
 from reporter.features.surroundings import Surroundings
 from reporter.features.text import TextColumn
 from reporter.models.catalogue import CATALOGUE
 from reporter.models.fitting import Ensemble, Fit
 from reporter.models.paths.boosting import BoostingPath
+from reporter.models.paths.classes.boosting import ClassBoostingPath
+from reporter.models.paths.classes.kernel import ClassKernelPath
+from reporter.models.paths.classes.logistic import Line, LogisticPath
+from reporter.models.paths.classes.shares import SharesPath
+from reporter.models.paths.classes.tree import ClassTreePath, GrownClassTree
 from reporter.models.paths.given import GivenEstimates, GivenPath, StandIn
 from reporter.models.paths.kernel import KernelPath
 from reporter.models.paths.mean import MeanPath
@@ -24,9 +30,9 @@ from reporter.models.paths.tree import GrownTree, TreePath
 from reporter.models.setting import Ingredient, Recipe, Setting
 from reporter.models.trend import Trend
 from reporter.predict.calibration import Calibration
+from reporter.predict.estimators import ReportClassifier, ReportRegressor
 from reporter.predict.flags import Span
 from reporter.predict.memory import Memory
-from reporter.predict.model import ReportModel
 from reporter.predict.noise import Noise
 from reporter.predict.past import Past
 from reporter.predict.ranges import ErrorSize, Ranges
@@ -43,7 +49,7 @@ from reporter.split.series import Series
 from reporter.study.schema import ColumnSettings, Section, Study, TargetSettings
 from reporter.table.types import DateStyle, Sizes, Spelling
 from reporter.tasks.choose import STORED_FITTED, STORED_RECORDS
-from reporter.tasks.task import Limits
+from reporter.tasks.task import Limits, Recalibration
 
 
 def _section(name: str, holds: type[Section]) -> Form:
@@ -57,11 +63,17 @@ def _section(name: str, holds: type[Section]) -> Form:
 
 def _setting_parts(setting: Setting) -> Parts:
     """Its learner is code, and is looked up by the model's name."""
-    return {"model": setting.model, "scale": setting.scale, "parameters": dict(setting.parameters)}
+    return {
+        "model": setting.model,
+        "scale": setting.scale,
+        "parameters": dict(setting.parameters),
+        "task": setting.task,
+    }
 
 
 def _setting(parts: Parts) -> Setting:
-    (entry,) = (entry for entry in CATALOGUE if entry.name == parts["model"])
+    task = parts.get("task", "amount")
+    (entry,) = (entry for entry in CATALOGUE if (entry.name, entry.task) == (parts["model"], task))
     return entry.setting(parts["scale"], parts["parameters"])
 
 
@@ -112,15 +124,20 @@ _PREPROCESSING = [
     fitted("one_hot", OneHot, "width column_of_slot starts"),
     fitted("tree_inputs", trees.TreeInputs, _FOR_TREES),
     fitted("plain_tree_inputs", trees.PlainTreeInputs, _FOR_TREES),
+    fitted("class_tree_inputs", trees.ClassTreeInputs, "places first others pairs width"),
+    fitted("plain_class_tree_inputs", trees.PlainClassTreeInputs, "places first others pairs width"),
+    record("pair", Pair, "first second way ratio"),
     fitted("one_hot_inputs", trees.OneHotInputs, "amounts levels origin one_hot width"),
     fitted("surroundings", Surroundings, "signal centre tree"),
     fitted("given_estimates", GivenEstimates, "input_count width benchmark stand_in features"),
     fitted("stand_in", StandIn, "inputs coefficients intercept"),
 ]
+_TREE = "left right feature threshold gaps_go_left rows depth means"
 _LEARNING = [
     Form("setting", Setting, _setting_parts, _setting),
     record("ingredient", Ingredient, "setting weight factor"),
-    record("recipe", Recipe, "ingredients keeps_limits"),
+    record("recipe", Recipe, "ingredients keeps_limits recalibration"),
+    record("recalibration", Recalibration, "slope offsets"),
     record("ensemble", Ensemble, "recipe fits"),
     fitted(
         "fit",
@@ -133,16 +150,23 @@ _LEARNING = [
     fitted("ridge_path", RidgePath, "centre coefficients"),
     fitted("kernel_path", KernelPath, "weights centres duals"),
     fitted("tree_path", TreePath, "trees"),
-    fitted("tree", GrownTree, "left right feature threshold gaps_go_left rows depth means"),
+    fitted("tree", GrownTree, _TREE),
     fitted("boosting_path", BoostingPath, "boosters"),
+    fitted("shares_path", SharesPath, "scores"),
+    record("line", Line, "coefficients intercepts"),
+    fitted("logistic_path", LogisticPath, "lines"),
+    fitted("class_kernel_path", ClassKernelPath, "weights centres lines"),
+    fitted("class_tree_path", ClassTreePath, "trees"),
+    fitted("class_tree", GrownClassTree, _TREE),
+    fitted("class_boosting_path", ClassBoostingPath, "start boosters"),
 ]
+_MODEL = (
+    "study spellings task recipe calibration series main_inputs n_jobs feature_names_in_ n_features_in_ "
+    "spans_ flagged_if_missing_ encoder_ history_ calibration_ ensemble_ past_"
+)
 _PREDICTING = [
-    fitted(
-        "model",
-        ReportModel,
-        "study spellings task recipe calibration series main_inputs n_jobs feature_names_in_ n_features_in_ "
-        "spans_ flagged_if_missing_ encoder_ history_ calibration_ ensemble_ past_",
-    ),
+    fitted("model", ReportRegressor, _MODEL),
+    fitted("classifier", ReportClassifier, f"{_MODEL} labels_"),
     record("limits", Limits, "low high"),
     record("span", Span, "low high"),
     record("calibration", Calibration, "limits ranges known_ranges memory"),
@@ -156,7 +180,7 @@ _PREDICTING = [
 _HOLDING_UP = [
     record("record", Record, "origin promise seen inputs rows_per_level"),
     record("origin", Origin, "date label version identity release model rows"),
-    record("promise", Promise, "scores bounds bias is_useful known new reach misses errors holds"),
+    record("promise", Promise, "scores bounds bias is_useful known new reach misses errors holds hits"),
     record("luck", Luck, "variance covariances rows groups"),
     record("seen_rows", SeenRows, "rows twin_inputs twin_rows equal_inputs equal_targets"),
     record("fingerprints", Fingerprints, "identifiers inputs targets"),

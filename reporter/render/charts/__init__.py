@@ -1,6 +1,7 @@
 """The report's charts. Each function returns its axes, and its title and alt text are in the templates."""
 
 from reporter.render.charts.canvas import as_uri, style
+from reporter.render.charts.classes import by_threshold, reach, reliability
 from reporter.render.charts.coefficients import coefficient_norm, coefficient_paths
 from reporter.render.charts.comparison import model_comparison, paired_folds
 from reporter.render.charts.errors import (
@@ -11,14 +12,16 @@ from reporter.render.charts.errors import (
 )
 from reporter.render.charts.series import error_by_horizon, timeline
 from reporter.render.charts.tuning import fits_as_curves, fits_as_dots, tuning_curve
-from reporter.render.charts.units import TargetUnits, Units
+from reporter.render.charts.units import ChanceUnits, TargetUnits, Units
 from reporter.render.charts.values import distribution, effect
 
 __all__ = [
+    "ChanceUnits",
     "TargetUnits",
     "Units",
     "as_uri",
     "bias_by_prediction",
+    "by_threshold",
     "coefficient_norm",
     "coefficient_paths",
     "distribution",
@@ -30,6 +33,8 @@ __all__ = [
     "paired_folds",
     "predicted_against_observed",
     "promised_against_achieved",
+    "reach",
+    "reliability",
     "residuals",
     "style",
     "timeline",

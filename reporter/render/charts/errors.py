@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from reporter.analysis.results.errors import Dots, Residuals, Segment
-from reporter.analysis.results.held_up import HeldUp
+from reporter.analysis.results.held_up import HeldUp, achieved_on_the_reports_scale
 from reporter.render import formats
 from reporter.render.charts.canvas import HALF, WIDE, calm_limits, new_axes, room_for, ticks, ticks_side_by_side
 from reporter.render.charts.marks import ABOVE, dots
@@ -71,7 +71,7 @@ def promised_against_achieved(promised: Sequence[float], outcomes: Sequence[Sequ
     highest = max(promised)
     tried = [(place, score) for place, own in enumerate(outcomes, start=1) for score in own]
     for place, score in tried:
-        ends = [promised[place - 1], score.achieved_on_the_reports_scale]
+        ends = [promised[place - 1], achieved_on_the_reports_scale(score)]
         ax.plot([place, place], ends, color=ACCENT, linewidth=0.8, marker="D", markersize=dot_size + 1, markevery=[1])
         highest = max(highest, *ends)
     if tried:

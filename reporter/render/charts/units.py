@@ -11,6 +11,8 @@ TICK_DECIMALS = 12
 
 
 class TargetUnits:
+    estimate_title = "Mean estimate"
+
     def __init__(self, target_unit: str | None) -> None:
         # A symbol fits beside each tick. A longer unit is left to the caption.
         is_symbol = target_unit and len(target_unit) == 1 and not target_unit.isalnum()
@@ -27,6 +29,13 @@ class TargetUnits:
         return room_for(self.amount(like_a_tick(widest)))
 
 
+class ChanceUnits(TargetUnits):
+    estimate_title = "Mean chance"
+
+    def amount(self, value: float, digits: int = formats.DIGITS) -> str:
+        return percent_tick(value)
+
+
 class Units(TargetUnits):
     def __init__(self, target_unit: str | None, primary: MetricInfo) -> None:
         super().__init__(target_unit)
@@ -34,7 +43,7 @@ class Units(TargetUnits):
 
     def score(self, value: float) -> str:
         if self.primary.unit == "share":
-            return formats.short(100 * value) + "%"
+            return percent_tick(value)
         if self.primary.unit == "target":
             return self.amount(value)
         return formats.short(round(value, TICK_DECIMALS))
@@ -46,3 +55,7 @@ class Units(TargetUnits):
     def score_title(self) -> str:
         label = fitted_label(self.primary.label, METRIC_LABEL_ROOM, instead="Score")
         return f"{label}, {'higher' if self.primary.higher_is_better else 'lower'} is better"
+
+
+def percent_tick(share: float) -> str:
+    return formats.short(round(100 * share, TICK_DECIMALS)) + "%"

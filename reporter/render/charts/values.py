@@ -10,7 +10,7 @@ from reporter.analysis.results.data import Histogram
 from reporter.analysis.results.selected import Effect
 from reporter.render import formats
 from reporter.render.charts.canvas import HALF, full_limits, new_axes, room_for, ticks, ticks_side_by_side
-from reporter.render.charts.units import Units
+from reporter.render.charts.units import TargetUnits, Units
 from reporter.render.theme import ACCENT
 
 
@@ -30,14 +30,14 @@ def distribution(histogram: Histogram, units: Units, log_shift: float | None = N
     return ax
 
 
-def effect(drawn: Effect, every: Sequence[Effect], units: Units, is_year: bool) -> Axes:
+def effect(drawn: Effect, every: Sequence[Effect], units: TargetUnits, is_year: bool) -> Axes:
     """On one scale with `every` other effect, so that a small one looks small."""
     bottom, top = full_limits([prediction for one in every for prediction in one.predictions])
     label = units.amounts_between(bottom, top)
     ax = new_axes(HALF, 1.6, left=room_for(label(top)), bottom=0.26, right=0.3)
     values = np.array(drawn.values, dtype=float)
     ax.plot(values, drawn.predictions, color=ACCENT, marker="o", markersize=3)
-    ax.set(ylim=(bottom, top), ylabel="Mean estimate")
+    ax.set(ylim=(bottom, top), ylabel=units.estimate_title)
     if drawn.is_date:
         ticks(ax.xaxis, _date_label, most=3)
     elif is_year:

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from reporter.features.matrix import Footing
-from reporter.study.schema import ModelSettings, TargetKind, TargetSettings
+from reporter.study.schema import DEFAULT_METRICS, ModelSettings, TargetKind, TargetSettings
 from reporter.tasks.amounts.limits import find_limits, open_ended
 from reporter.tasks.amounts.metrics import METRICS, absolute_errors, cost_metric
 from reporter.tasks.amounts.scales import AmountScale, ChangeScale, scale_choices
 from reporter.tasks.metric import Metric
-from reporter.tasks.task import Limits, RangesOf, Scale, ScaleChoices, ScaleName
+from reporter.tasks.task import Limits, RangesOf, Recalibration, Scale, ScaleChoices, ScaleName
 
 # Predictions are written to the decimal place that gives their range's width so many digits.
 DIGITS_OF_THE_WIDTH = 4
@@ -24,9 +24,10 @@ NARROWEST_SHARE = 1e-9
 class Amounts:
     kind: ClassVar[TargetKind] = "amount"
     estimator_type: ClassVar[str] = "regressor"
-    default_metric: ClassVar[str] = "rmse"
+    default_metric: ClassVar[str] = DEFAULT_METRICS["amount"]
     plain_metric: ClassVar[str] = "mae"
     compared_metrics: ClassVar[tuple[str, ...]] = ("r2", "rmse", "mae", "mape")
+    has_ranges: ClassVar[bool] = True
 
     target: TargetSettings
     ends: Limits = field(default_factory=Limits)
@@ -35,8 +36,18 @@ class Amounts:
     def prediction_shape(self) -> tuple[int, ...]:
         return ()
 
+    @property
+    def class_list(self) -> None:
+        return None
+
     def encode(self, column: pd.Series) -> np.ndarray:
         return column.to_numpy()
+
+    def strata(self, y: np.ndarray) -> np.ndarray:
+        return np.zeros(len(y), dtype=int)
+
+    def cases(self, y: np.ndarray) -> int:
+        return len(y)
 
     def scale_choices(self, y: np.ndarray) -> ScaleChoices:
         return scale_choices(y, self.target)
@@ -53,10 +64,16 @@ class Amounts:
             high=self.ends.high if y.max() <= self.ends.high else np.inf,
         )
 
+    def recalibration(self, y: np.ndarray, predictions: np.ndarray) -> Recalibration | None:
+        return None
+
     def metrics(self, settings: ModelSettings) -> list[Metric]:
         if settings.cost_over is None or settings.cost_under is None:
             return list(METRICS)
         return [*METRICS, cost_metric(settings.cost_over, settings.cost_under)]
+
+    def for_own_metric(self, y: np.ndarray, predictions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return y, predictions
 
     def misses(self, y: np.ndarray, predictions: np.ndarray) -> np.ndarray:
         return absolute_errors(y, predictions)
@@ -67,9 +84,15 @@ class Amounts:
             return np.full(rows, known_y.mean())
         return np.full(rows, np.quantile(known_y, metric.fair_quantile))
 
+    def estimates(self, predictions: np.ndarray) -> np.ndarray:
+        return predictions
+
     def prediction_columns(self, predictions: np.ndarray, ranges: RangesOf) -> dict[str, np.ndarray]:
         lower, upper = ranges(predictions)
         return {"prediction": predictions, "lower": lower, "upper": upper}
+
+    def predictions_in(self, columns: pd.DataFrame) -> np.ndarray:
+        return columns["prediction"].to_numpy()
 
     def rounded(self, predictions: pd.DataFrame) -> pd.DataFrame:
         """Each row by the width of its own range."""

@@ -8,7 +8,8 @@ from reporter.analysis.results.selected import Acceptable, EntityErrors, Headlin
 from reporter.analysis.sections.amounts.signs import signs_on
 from reporter.analysis.sections.amounts.tenths import compare_tenths
 from reporter.analysis.sections.contest import Contest
-from reporter.analysis.sections.verdict import judge
+from reporter.analysis.sections.headline import contest_headline
+from reporter.analysis.sections.without import Lacking
 from reporter.analysis.uncertainty import score_interval
 from reporter.models.selection import Selection
 from reporter.split.partition import Split
@@ -21,43 +22,31 @@ def describe_headline(
     contest: Contest,
     signed: SignedErrors,
     entities: EntityErrors | None,
-    without: Without | None,
+    without: Lacking | None,
 ) -> Headline:
     validation, evaluation, split = selection.validation, contest.evaluation, contest.split
     scoring, rows = validation.scoring, evaluation.headline
-    scores = scoring.scores(rows.y, rows.predictions)
     bounded = dict.fromkeys([scoring.primary.name, "mae", "rmse"])
     bounds = {name: _interval(scoring.defined[name], evaluation, split) for name in bounded}
     # Nobody ranks the periods of a series.
     tenths = None if split.plan.series else compare_tenths(validation, evaluation, split)
-    # Sorting the rows is no gain over a rule that does so too.
-    ranks_well = bool(tenths and tenths.differ) and contest.rule is contest.constant
-    weaker_column = None if contest.rule.is_a_column else contest.column
+    headline = contest_headline(contest, bounds, sorts_well=bool(tenths and tenths.differ))
     signs = signs_on(signed, rows.source)
-    assert rows.source != "train"
-    return Headline(
-        source=rows.source,
-        rows=len(rows),
-        units=split.units_among(rows.positions),
-        scores=scores,
-        bounds=bounds,
-        baseline=contest.rule_scores(contest.constant, rows.source),
-        benchmark=contest.describe(contest.rule),
-        weaker_benchmark=contest.describe(weaker_column) if weaker_column else None,
-        upset=contest.describe(contest.upset) if contest.upset else None,
-        gain=contest.gain(rows.source),
-        cv_gain=contest.gain("cv"),
-        test_gain=contest.gain("test") if len(evaluation.test) else None,
-        mae_gain=contest.gain(rows.source, "mae"),
-        mae_gain_is_clear=contest.misses_clearly_less(),
-        verdict="none" if selection.chose_simple_rule else judge(contest, ranks_well),
-        tenths=tenths,
-        entities=entities,
-        without=without,
-        relative_error=None if signs.total_ratio is None else (scores["mae"] or 0) / rows.y.mean(),
-        within_tenth=signs.within["10"] if signs.within else None,
-        acceptable=_acceptable(scoring.target.acceptable_error, bounds["mae"]),
-    )
+    of_an_amount = {
+        "mae_gain": contest.gain(rows.source, "mae"),
+        "mae_gain_is_clear": contest.misses_clearly_less(),
+        "tenths": tenths,
+        "entities": entities,
+        "without": _without(without) if without else None,
+        "relative_error": None if signs.total_ratio is None else (headline.scores["mae"] or 0) / float(rows.y.mean()),
+        "within_tenth": signs.within["10"] if signs.within else None,
+        "acceptable": _acceptable(scoring.target.acceptable_error, bounds["mae"]),
+    }
+    return headline.model_copy(update=of_an_amount)
+
+
+def _without(lacking: Lacking) -> Without:
+    return Without(columns=lacking.columns, mae=np.abs(lacking.scored.errors).mean(), is_a_guess=lacking.is_a_guess)
 
 
 def _interval(metric: Metric, evaluation: Evaluation, split: Split) -> tuple[float, float]:

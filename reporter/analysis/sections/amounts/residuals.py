@@ -4,9 +4,9 @@ import numpy as np
 
 from reporter.analysis.evaluation import Evaluation, Scored
 from reporter.analysis.results.errors import Residuals, Segment
-from reporter.analysis.sections.amounts.misses import RowLister
 from reporter.analysis.sections.amounts.ranges import UnseenRanges
-from reporter.analysis.sections.amounts.segments import Cut, cut_by_column, cut_by_prediction
+from reporter.analysis.sections.listing import RowLister
+from reporter.analysis.sections.segments import Cut, cut_by_column, cut_by_prediction
 from reporter.margins import mean_margin
 from reporter.sampling import spread_over
 from reporter.split.partition import Split

@@ -8,7 +8,7 @@ from reporter.analysis.evaluation import Scored, predict_recipes
 from reporter.analysis.results.errors import RowError
 from reporter.analysis.results.models import TargetTransform, TransformCase
 from reporter.analysis.results.part import Scores
-from reporter.analysis.sections.amounts.misses import RowLister
+from reporter.analysis.sections.listing import RowLister
 from reporter.analysis.uncertainty import paired_difference
 from reporter.features.matrix import Rows
 from reporter.models.catalogue import RIDGE, RIDGE_LOG

@@ -1,20 +1,23 @@
 """The rows that cause most of an error."""
 
 from dataclasses import dataclass
+from typing import TypedDict
 
 import numpy as np
 
 from reporter.analysis.evaluation import Scored
 from reporter.analysis.results.errors import RowError
-from reporter.analysis.results.models import WorstFold
 from reporter.analysis.results.part import Cell
 from reporter.analysis.sections.values import plain_cell, shown_cell
-from reporter.models.validation import Validation
 from reporter.study.resolve import Resolved
 from reporter.table.numbers import number_text
-from reporter.tasks.scoring import finite
 
-WORST_FOLD_ROWS = 3
+
+class Identified(TypedDict):
+    row: int
+    file: str | None
+    identifier: str | None
+    inputs: dict[str, Cell]
 
 
 @dataclass(frozen=True)
@@ -26,25 +29,23 @@ class RowLister:
 
     def heaviest(self, scored: Scored, weights: np.ndarray, count: int) -> list[RowError]:
         """The rows with the largest weights, each with its share of all the weight."""
-        errors = scored.errors
-        shown = [*self.resolved.series_columns, *self.inputs]
-        total = weights.sum() or 1
-
-        def listed(row: int) -> RowError:
-            position = scored.positions[row]
-            file, number = self.resolved.table.locate(position)
-            return RowError(
-                row=number,
-                file=file,
-                identifier=self._identifier(position),
+        errors, total = scored.errors, weights.sum() or 1
+        return [
+            RowError(
+                **self.identify(scored.positions[row]),
                 observed=scored.y[row],
                 predicted=scored.predictions[row],
                 error=errors[row],
                 share=weights[row] / total,
-                inputs={name: self._cell(name, position) for name in shown},
             )
+            for row in np.argsort(-weights, kind="stable")[:count]
+        ]
 
-        return [listed(row) for row in np.argsort(-weights, kind="stable")[:count]]
+    def identify(self, position: int) -> Identified:
+        file, number = self.resolved.table.locate(position)
+        shown = [*self.resolved.series_columns, *self.inputs]
+        inputs = {name: self._cell(name, position) for name in shown}
+        return Identified(row=number, file=file, identifier=self._identifier(position), inputs=inputs)
 
     def largest_misses(self, scored: Scored, count: int) -> list[RowError]:
         return self.heaviest(scored, scored.errors**2, count)
@@ -59,19 +60,3 @@ class RowLister:
             return None
         value = plain_cell(self.resolved, column, self.resolved.frame[column].iloc[position])
         return number_text(value) if isinstance(value, float) else value
-
-
-def describe_worst_fold(cv: Scored, validation: Validation, lister: RowLister) -> WorstFold:
-    metric = validation.scoring.primary
-    scores = validation.fold_scores(cv.predictions)[metric.name]
-    worst = int(metric.loss(scores).argmax())
-    fold = cv.take(validation.slices[worst])
-    largest_miss = np.abs(fold.errors).argmax()
-    rest = fold.take(np.arange(len(fold)) != largest_miss)
-    return WorstFold(
-        number=worst + 1,
-        score=scores[worst],
-        other_folds=np.delete(scores, worst).mean(),
-        rows=lister.largest_misses(fold, WORST_FOLD_ROWS),
-        without_first_row=finite(metric(rest.y, rest.predictions)) if len(rest) > 1 else None,
-    )

@@ -1,0 +1,1 @@
+"""The sections that speak of classes: of chances, thresholds, false alarms and misses."""

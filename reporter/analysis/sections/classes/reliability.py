@@ -1,0 +1,83 @@
+"""Whether "70%" means 70%: the chances that were given, beside how often they came true."""
+
+from itertools import pairwise
+
+import numpy as np
+from scipy.special import ndtri
+
+from reporter.analysis.results.classes import ChanceSegment, Reliability, Standing
+from reporter.analysis.sections.classes.calls import Calls
+from reporter.analysis.sections.segments import Cut
+from reporter.margins import TAILS, mean_margin
+
+EDGES = (0.005, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.95)
+FEWEST_BAND_ROWS = 30
+# A gap matters from this size on; near 0 or 1, from this share of the way to that end, but never under the last.
+LARGE_GAP, LARGE_SHARE, SMALLEST_GAP = 0.05, 0.4, 0.002
+# Many bands and segments are tried, so a gap must exceed its 95% margin this many times to be beyond luck.
+MARGINS = 1.6
+# With a wider margin than this, chances that came true could still be well off.
+WIDEST_MARGIN = 0.1
+
+
+def describe_reliability(calls: Calls, clusters: np.ndarray, straying: float = 1) -> Reliability:
+    """`straying` widens the margins, for rows that are known to go wrong together in ways that no cluster shows."""
+    everyone = Cut(np.arange(len(calls)), low=calls.stated.min(), high=calls.stated.max())
+    overall, *bands = describe_segments(calls, [everyone, *_bands(calls.stated)], clusters, straying)
+    if off := [one for one in bands if one.is_off] or [overall] * overall.is_off:
+        furthest = max(off, key=lambda one: one.gap)
+        return Reliability(overall=overall, bands=bands, standing="off", example=furthest)
+    if doubtful := [band for band in bands if _is_large(band.mean_chance, band.gap) and band.gap > band.margin]:
+        furthest = max(doubtful, key=lambda one: one.gap)
+        return Reliability(overall=overall, bands=bands, standing="unsure", example=furthest)
+    example = next((band for band in reversed(bands) if band.margin <= WIDEST_MARGIN), bands[-1])
+    # A gap within its margin is still no proof of the chances, if a reader would call it large.
+    are_proven = example.standing == overall.standing == "holds"
+    return Reliability(overall=overall, bands=bands, standing="holds" if are_proven else "unsure", example=example)
+
+
+def describe_segments(calls: Calls, cuts: list[Cut], clusters: np.ndarray, straying: float = 1) -> list[ChanceSegment]:
+    return [_segment(calls.take(cut.rows), cut, clusters[cut.rows], straying) for cut in cuts]
+
+
+def _bands(chances: np.ndarray) -> list[Cut]:
+    """From the top down, a band reaches to the first edge that gives it enough rows and leaves enough."""
+    edges = [np.inf]
+    for edge in reversed(EDGES):
+        within, below = ((chances >= edge) & (chances < edges[-1])).sum(), (chances < edge).sum()
+        if min(within, below) >= FEWEST_BAND_ROWS:
+            edges.append(edge)
+    bands = (np.flatnonzero((chances >= low) & (chances < high)) for low, high in pairwise([0, *edges[::-1]]))
+    return [Cut(rows, low=chances[rows].min(), high=chances[rows].max()) for rows in bands]
+
+
+def _segment(calls: Calls, cut: Cut, clusters: np.ndarray, straying: float) -> ChanceSegment:
+    chance, observed = float(calls.stated.mean()), float(calls.came_true.mean())
+    margin = straying * _margin(calls, clusters)
+    return ChanceSegment(
+        level=cut.level,
+        low=cut.low,
+        high=cut.high,
+        rows=len(calls),
+        mean_chance=chance,
+        observed=observed,
+        margin=margin,
+        standing=_standing(chance, abs(chance - observed), margin),
+        log_loss=calls.losses.mean(),
+    )
+
+
+def _margin(calls: Calls, clusters: np.ndarray) -> float:
+    """What true chances would leave to luck, plus half a row; or more, where rows of one cluster go wrong together."""
+    if_true = (ndtri(TAILS[1]) * np.sqrt(calls.stated @ (1 - calls.stated)) + 0.5) / len(calls)
+    return max(float(if_true), mean_margin(calls.leans, clusters) or 0)
+
+
+def _standing(chance: float, gap: float, margin: float) -> Standing:
+    if _is_large(chance, gap):
+        return "off" if gap > MARGINS * margin else "unsure"
+    return "holds" if margin <= WIDEST_MARGIN else "unsure"
+
+
+def _is_large(chance: float, gap: float) -> bool:
+    return gap > np.clip(LARGE_SHARE * min(chance, 1 - chance), SMALLEST_GAP, LARGE_GAP)

@@ -1,0 +1,1 @@
+"""The learners for classes. Each answers with a score for each class, on the log-odds scale."""

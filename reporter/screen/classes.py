@@ -1,0 +1,85 @@
+"""The columns that were made from a row's class, or filled in once it was known.
+
+Classes that are simply easy to tell apart are no leak: their measurements differ, but no column spells the class out.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from reporter.correlation import correlation
+from reporter.screen.bands import are_bands
+from reporter.screen.leak import Leak, leak_of_one
+from reporter.screen.marks import Mark, classes_are_easy, likeness_of_neighbours, marks_of
+from reporter.screen.suspects import Lineup, Suspect
+
+# Other labels for the classes have at most so many levels, with so many rows each on average.
+MOST_LEVELS, FEWEST_ROWS_PER_LEVEL = 50, 5
+# Of the rows outside the commonest class, this share may be mistyped.
+SLIPS = 0.02
+# A column that a class was cut from is filled in this share of the rows.
+FILLED_SHARE = 0.5
+# A column goes with a leak from this rank correlation on, if it also tells the class this well by itself.
+CLOSE_RANKS, TELLING = 0.9, 0.5
+
+
+def find_class_leaks(lineup: Lineup) -> list[Leak]:
+    """At most one for each column, in the form that says most."""
+    found: dict[str, Leak] = {}
+    for leak in (*_telling_marks(lineup), *_other_labels(lineup), *_cuts(lineup)):
+        found.setdefault(leak.culprits[0], leak)
+    return [*found.values(), *_companions(lineup, set(found))]
+
+
+def _telling_marks(lineup: Lineup) -> Iterator[Leak]:
+    telling = [mark for mark in marks_of(lineup) if mark.proves_a_leak]
+    if any(_could_be_measured(mark) for mark in telling) and classes_are_easy(lineup, telling):
+        telling = [mark for mark in telling if not _could_be_measured(mark)]
+    for mark in telling:
+        yield Leak(mark.form, (mark.column,), (mark.column,), classes=mark.classes, has_slips=mark.has_slips)
+
+
+def _could_be_measured(mark: Mark) -> bool:
+    """Ink that only one digit leaves in a pixel looks like spending on a card that was granted."""
+    return mark.form in ("nonzero_by_class", "zero_by_class")
+
+
+def _other_labels(lineup: Lineup) -> Iterator[Leak]:
+    """Levels that each belong to one class. Of an amount, only as many values as there are classes."""
+    y = lineup.y.astype(int)
+    counts = np.bincount(y)
+    for suspect in lineup.suspects:
+        level_of_row, levels = pd.factorize(suspect.values, use_na_sentinel=False)
+        most = len(counts) if suspect.column in lineup.numbers | lineup.times else MOST_LEVELS
+        if len(levels) <= min(most, len(y) / FEWEST_ROWS_PER_LEVEL):
+            table = np.bincount(level_of_row * len(counts) + y, minlength=len(levels) * len(counts))
+            misplaced = len(y) - table.reshape(len(levels), -1).max(axis=1).sum()
+            if misplaced <= SLIPS * (len(y) - counts.max()):
+                yield leak_of_one("label", suspect.column)
+
+
+def _cuts(lineup: Lineup) -> Iterator[Leak]:
+    """As a pass is cut from a mark, or a lapse from the date of the last order."""
+    for name, x in zip(lineup.columns, lineup.amounts.T, strict=True):
+        filled = np.isfinite(x)
+        if filled.mean() >= FILLED_SHARE and np.ptp(x[filled]) and are_bands(lineup.y[filled], x[filled]):
+            yield leak_of_one("cut", name)
+
+
+def _companions(lineup: Lineup, culprits: set[str]) -> Iterator[Leak]:
+    """As a share of income goes with the spending that it was worked out from."""
+    amounts = [suspect for suspect in lineup.suspects if suspect.kind == "amount"]
+    leaking = [suspect for suspect in amounts if suspect.column in culprits]
+    others = {suspect.column: suspect for suspect in reversed(amounts) if suspect.column not in culprits}
+    for suspect in others.values() if leaking else ():
+        source = next((one for one in leaking if _go_together(one, suspect)), None)
+        if source and likeness_of_neighbours(suspect.values, lineup.y) >= TELLING:
+            yield Leak("companion", columns=(suspect.column, source.column), culprits=(suspect.column,))
+
+
+def _go_together(first: Suspect, second: Suspect) -> bool:
+    if np.isfinite(first.values + second.values).mean() < FILLED_SHARE:
+        return False
+    ranks = pd.DataFrame({"first": first.values, "second": second.values}).rank().to_numpy()
+    return abs(correlation(*ranks.T)) >= CLOSE_RANKS
