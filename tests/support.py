@@ -85,3 +85,38 @@ def walks(stores=12, periods=48, step="MS", seed=0):
     names = [f"shop {number}" for number in range(stores)]
     frame = pd.DataFrame({"date": dates, "store": names * periods, "sales": levels.ravel().round(1)})
     return frame if stores > 1 else frame.drop(columns="store")
+
+
+def customers(rows=600, rate=-1.0, strength=1.0, seed=0):
+    """The chances that `churn` is "yes" follow `true_chances`; `wind` plays no part."""
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame(random.normal(size=(rows, 3)).round(3), columns=["calls", "spend", "wind"])
+    frame["plan"] = random.choice(["basic", "plus", "top"], rows)
+    leaves = random.random(rows) < true_chances(frame, rate, strength)
+    return frame.assign(churn=np.where(leaves, "yes", "no"))
+
+
+def true_chances(frame, rate=-1.0, strength=1.0):
+    return 1 / (1 + np.exp(-rate - strength * (1.5 * frame.calls - 0.8 * frame.spend + 0.7 * (frame.plan == "basic"))))
+
+
+def birds(rows=600, kinds=4, spread=1.0, seed=0):
+    """Each `kind` has its own centre on a circle of `wing` and `beak`, and its favourite `food`."""
+    random = np.random.default_rng(seed)
+    kind = random.permutation(np.arange(rows) % kinds)
+    angle = 2 * np.pi * kind / kinds
+    return pd.DataFrame(
+        {
+            "wing": (2 * np.cos(angle) + random.normal(0, spread, rows)).round(3),
+            "beak": (2 * np.sin(angle) + random.normal(0, spread, rows)).round(3),
+            "food": np.array(["seeds", "fish", "worms"])[
+                np.where(random.random(rows) < 0.4, kind, random.integers(0, 3, rows)) % 3
+            ],
+            "kind": [f"kind {chr(65 + one)}" for one in kind],
+        }
+    )
+
+
+def classified(source, target="churn", **settings):
+    """With logistic ridge only, unless `models` names others."""
+    return analysed(source, target, **settings | {"models": {"names": ["ridge"], **settings.get("models", {})}})

@@ -41,6 +41,9 @@ def enter_models(task: Task, problem: Problem, scales: ScaleChoices, own: Sequen
     check_own_suit(task, own)
     named = problem.settings.names
     for_task = [entry for entry in CATALOGUE if entry.task == task.kind]
+    usable = [*(entry.name for entry in (*for_task, *own)), BLEND]
+    if others := [name for name in named if name not in usable]:
+        raise InputError(f"The model {quoted(others[:1])} is not for this kind of target. {suggest(others[0], usable)}")
     possible = [entry for entry in for_task if entry.suits(problem)]
     wanted = [entry for entry in possible if not named or entry.name in named or entry.is_simple_rule]
     entries = {entry.name: entry for entry in (*wanted, *own)}

@@ -35,10 +35,16 @@ def own_entries(estimators: Mapping[str, BaseEstimator]) -> list[ModelEntry]:
 def check_own_suit(task: Task, entries: Sequence[ModelEntry]) -> None:
     """Refuses, say, a classifier for an amount. An estimator that declares no type is taken for a regressor."""
     for entry in entries:
-        declared = _type_of(entry.learner.estimator)
-        if entry.learner.estimator is not None and declared != task.estimator_type:
+        estimator = entry.learner.estimator
+        declared = _type_of(estimator)
+        if estimator is not None and declared != task.estimator_type:
             raise InputError(
                 f"The estimator {quoted([entry.name])} is a {declared}, but this target needs a {task.estimator_type}."
+            )
+        # A stack has neither method until it is fitted.
+        if declared == "classifier" and hasattr(estimator, "predict") and not hasattr(estimator, "predict_proba"):
+            raise InputError(
+                f"The estimator {quoted([entry.name])} gives no chances. Wrap it in CalibratedClassifierCV."
             )
 
 

@@ -8,10 +8,11 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from reporter.grouping import grouped
 from reporter.correlation import correlation
-from reporter.screen.bands import are_bands
+from reporter.screen.bands import FEWEST_FOR_DENSITY, are_bands
 from reporter.screen.leak import Leak, leak_of_one
-from reporter.screen.marks import Mark, classes_are_easy, likeness_of_neighbours, marks_of
+from reporter.screen.marks import classes_are_easy, likeness_of_neighbours, marks_of
 from reporter.screen.suspects import Lineup, Suspect
 
 # Other labels for the classes have at most so many levels, with so many rows each on average.
@@ -26,23 +27,28 @@ CLOSE_RANKS, TELLING = 0.9, 0.5
 
 def find_class_leaks(lineup: Lineup) -> list[Leak]:
     """At most one for each column, in the form that says most."""
-    found: dict[str, Leak] = {}
-    for leak in (*_telling_marks(lineup), *_other_labels(lineup), *_cuts(lineup)):
-        found.setdefault(leak.culprits[0], leak)
+    proven = [*_cuts(lineup), *_telling_marks(lineup), *_other_labels(lineup)]
+    measured = [leak for leak in proven if _could_be_measured(leak, lineup)]
+    if measured and classes_are_easy(lineup, {leak.culprits[0] for leak in proven}):
+        proven = [leak for leak in proven if leak not in measured]
+    found = {name: leaks[0] for name, leaks in grouped(proven, key=lambda leak: leak.culprits[0]).items()}
     return [*found.values(), *_companions(lineup, set(found))]
 
 
+def _could_be_measured(leak: Leak, lineup: Lineup) -> bool:
+    """Ink that only one digit leaves in a pixel looks like spending on a card that was granted.
+
+    And on a coarse scale, classes that are far apart can still lie only one step apart.
+    """
+    if leak.form == "cut":
+        return len(np.unique(lineup.amounts[:, lineup.columns == leak.culprits[0]])) < FEWEST_FOR_DENSITY
+    return leak.form in ("nonzero_by_class", "zero_by_class")
+
+
 def _telling_marks(lineup: Lineup) -> Iterator[Leak]:
-    telling = [mark for mark in marks_of(lineup) if mark.proves_a_leak]
-    if any(_could_be_measured(mark) for mark in telling) and classes_are_easy(lineup, telling):
-        telling = [mark for mark in telling if not _could_be_measured(mark)]
-    for mark in telling:
-        yield Leak(mark.form, (mark.column,), (mark.column,), classes=mark.classes, has_slips=mark.has_slips)
-
-
-def _could_be_measured(mark: Mark) -> bool:
-    """Ink that only one digit leaves in a pixel looks like spending on a card that was granted."""
-    return mark.form in ("nonzero_by_class", "zero_by_class")
+    for mark in marks_of(lineup):
+        if mark.proves_a_leak:
+            yield Leak(mark.form, (mark.column,), (mark.column,), classes=mark.classes, has_slips=mark.has_slips)
 
 
 def _other_labels(lineup: Lineup) -> Iterator[Leak]:
@@ -56,14 +62,15 @@ def _other_labels(lineup: Lineup) -> Iterator[Leak]:
             table = np.bincount(level_of_row * len(counts) + y, minlength=len(levels) * len(counts))
             misplaced = len(y) - table.reshape(len(levels), -1).max(axis=1).sum()
             if misplaced <= SLIPS * (len(y) - counts.max()):
-                yield leak_of_one("label", suspect.column)
+                yield leak_of_one("levels_by_class", suspect.column)
 
 
 def _cuts(lineup: Lineup) -> Iterator[Leak]:
     """As a pass is cut from a mark, or a lapse from the date of the last order."""
     for name, x in zip(lineup.columns, lineup.amounts.T, strict=True):
         filled = np.isfinite(x)
-        if filled.mean() >= FILLED_SHARE and np.ptp(x[filled]) and are_bands(lineup.y[filled], x[filled]):
+        is_a_scale = filled.mean() >= FILLED_SHARE and len(np.unique(x[filled])) > lineup.y.max() + 1
+        if is_a_scale and are_bands(lineup.y[filled], x[filled]):
             yield leak_of_one("cut", name)
 
 

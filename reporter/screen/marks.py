@@ -55,7 +55,7 @@ def find_class_dominance(lineup: Lineup, gone: set[str]) -> Dominance:
     """The one or two columns that nearly give the class, or whose mark settles it for some rows."""
     likeness = _likeness_by_column(lineup, gone)
     dominant = sorted((name for name in likeness if likeness[name] >= DOMINANT), key=lambda name: -likeness[name])
-    are_easy = sum(value >= STRONG for value in likeness.values()) >= MANY_COLUMNS
+    are_easy = _are_easy(likeness)
     if 0 < len(dominant) < MANY_COLUMNS:
         return Dominance(tuple(dominant), likeness[dominant[0]], looks_like_the_answer=not are_easy)
     marks = [mark for mark in marks_of(lineup) if mark.column not in gone and mark.cover >= SOME_ROWS]
@@ -65,9 +65,11 @@ def find_class_dominance(lineup: Lineup, gone: set[str]) -> Dominance:
     return Dominance((widest.column,), widest.cover, looks_like_the_answer=True, settled_classes=widest.classes)
 
 
-def classes_are_easy(lineup: Lineup, marks: list[Mark]) -> bool:
-    """Judged without the marked columns."""
-    likeness = _likeness_by_column(lineup, {mark.column for mark in marks})
+def classes_are_easy(lineup: Lineup, without: set[str]) -> bool:
+    return _are_easy(_likeness_by_column(lineup, without))
+
+
+def _are_easy(likeness: dict[str, float]) -> bool:
     return sum(value >= STRONG for value in likeness.values()) >= MANY_COLUMNS
 
 

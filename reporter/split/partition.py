@@ -124,7 +124,9 @@ def split_rows(resolved: Resolved) -> tuple[Resolved, Split]:
         periods, units = None, _units(resolved.frame, hashes, plan.settings)
     classes = resolved.target_numbers.astype(int) if resolved.classes else None
     if classes is not None and plan.settings.method in ("stable", "group"):
-        units = with_even_shares(units, classes)
+        # Test rows that were given count as a class of their own, so that theirs cannot move a training row.
+        is_test = resolved.table.are_test_rows
+        units = with_even_shares(units, classes if is_test is None else np.where(is_test, classes.max() + 1, classes))
     try:
         train, test = _train_and_test(units, hashes.keys, plan.settings, resolved.table.are_test_rows, classes)
         require_every_class(resolved, train)

@@ -34,8 +34,12 @@ class AtThreshold(Part):
         return self.caught + self.false_alarms
 
     @property
+    def rows(self) -> int:
+        return self.flagged + self.misses + self.left_alone
+
+    @property
     def flagged_share(self) -> float:
-        return self.flagged / (self.flagged + self.misses + self.left_alone)
+        return self.flagged / self.rows
 
     @property
     def precision(self) -> float | None:

@@ -46,10 +46,10 @@ def by_threshold(thresholds: Sequence[AtThreshold], chosen: AtThreshold) -> Axes
     return ax
 
 
-def reliability(bands: Sequence[ChanceSegment]) -> Axes:
+def reliability(bands: Sequence[ChanceSegment], is_wide: bool) -> Axes:
     chances, observed, margins = np.array([(band.mean_chance, band.observed, band.margin) for band in bands]).T
     top = HEADROOM * min(max((observed + margins).max(), chances.max()), 1)
-    ax = new_axes(HALF, 2.6, right=0.2)
+    ax = new_axes(WIDE, 2.3, right=0.95) if is_wide else new_axes(HALF, 2.6, right=0.2)
     ax.set(xlim=(0, top), ylim=(0, top), xlabel="Chance given", ylabel="Came true")
     ax.plot([0, top], [0, top], color=GREY, linewidth=0.8)
     ax.vlines(chances, (observed - margins).clip(min=0), (observed + margins).clip(max=1), color=ACCENT, linewidth=1)

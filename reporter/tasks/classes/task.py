@@ -90,8 +90,10 @@ class Classes:
         return log_losses(y, predictions)
 
     def simple_rule(self, metric: Metric, known_y: np.ndarray, rows: int) -> np.ndarray:
-        """The classes' shares, whatever the metric."""
-        return np.log(shares_of(known_y, len(self.names)))[:, None].repeat(rows, axis=1)
+        """The classes' shares. They differ a little from fold to fold, which must not count as sorting the rows."""
+        count = len(self.names)
+        shares = np.ones(count) if metric.unit == "ratio" else shares_of(known_y, count)
+        return np.log(shares)[:, None].repeat(rows, axis=1)
 
     def estimates(self, predictions: np.ndarray) -> np.ndarray:
         return chances_of(predictions)

@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import ndtri
 
+from reporter.analysis.evaluation import ROUNDING
 from reporter.analysis.results.classes import ChanceSegment, Reliability, Standing
 from reporter.analysis.sections.classes.calls import Calls
 from reporter.analysis.sections.segments import Cut
@@ -14,8 +15,8 @@ EDGES = (0.005, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.95)
 FEWEST_BAND_ROWS = 30
 # A gap matters from this size on; near 0 or 1, from this share of the way to that end, but never under the last.
 LARGE_GAP, LARGE_SHARE, SMALLEST_GAP = 0.05, 0.4, 0.002
-# Many bands and segments are tried, so a gap must exceed its 95% margin this many times to be beyond luck.
-MARGINS = 1.6
+# Many bands are tried, so a gap must exceed its 95% margin this many times to be beyond luck, or to raise a doubt.
+MARGINS, DOUBTFUL_MARGINS = 1.6, 1.25
 # With a wider margin than this, chances that came true could still be well off.
 WIDEST_MARGIN = 0.1
 
@@ -24,10 +25,11 @@ def describe_reliability(calls: Calls, clusters: np.ndarray, straying: float = 1
     """`straying` widens the margins, for rows that are known to go wrong together in ways that no cluster shows."""
     everyone = Cut(np.arange(len(calls)), low=calls.stated.min(), high=calls.stated.max())
     overall, *bands = describe_segments(calls, [everyone, *_bands(calls.stated)], clusters, straying)
-    if off := [one for one in bands if one.is_off] or [overall] * overall.is_off:
-        furthest = max(off, key=lambda one: one.gap)
+    if any(one.is_off for one in (overall, *bands)):
+        furthest = max((band for band in bands if band.is_off), key=lambda band: band.gap, default=overall)
         return Reliability(overall=overall, bands=bands, standing="off", example=furthest)
-    if doubtful := [band for band in bands if _is_large(band.mean_chance, band.gap) and band.gap > band.margin]:
+    large = [band for band in bands if _is_large(band.mean_chance, band.gap)]
+    if doubtful := [band for band in large if band.gap > DOUBTFUL_MARGINS * band.margin]:
         furthest = max(doubtful, key=lambda one: one.gap)
         return Reliability(overall=overall, bands=bands, standing="unsure", example=furthest)
     example = next((band for band in reversed(bands) if band.margin <= WIDEST_MARGIN), bands[-1])
@@ -70,7 +72,8 @@ def _segment(calls: Calls, cut: Cut, clusters: np.ndarray, straying: float) -> C
 def _margin(calls: Calls, clusters: np.ndarray) -> float:
     """What true chances would leave to luck, plus half a row; or more, where rows of one cluster go wrong together."""
     if_true = (ndtri(TAILS[1]) * np.sqrt(calls.stated @ (1 - calls.stated)) + 0.5) / len(calls)
-    return max(float(if_true), mean_margin(calls.leans, clusters) or 0)
+    together, apart = (mean_margin(calls.leans, own) or 0 for own in (clusters, np.arange(len(calls))))
+    return float(if_true) * (max(together / apart, 1) if apart > ROUNDING else 1)
 
 
 def _standing(chance: float, gap: float, margin: float) -> Standing:

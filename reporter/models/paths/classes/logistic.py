@@ -66,6 +66,8 @@ class LogisticProblem:
         lines = {}
         for alpha in sorted(set(alphas), reverse=True):
             parameters = self._solve(alpha, parameters)
+            if len(parameters) > 1:  # what all classes share changes no chance, and is only penalised
+                parameters -= parameters.mean(axis=0)
             coefficients, intercepts = self._unfolded(parameters)
             lines[alpha] = Line(self.to_classes @ coefficients, self.log_shares + self.to_classes @ intercepts)
         return lines

@@ -1,0 +1,64 @@
+"""Splits of classes keep their shares, and still keep together what belongs together."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from reporter import InputError
+from reporter.split.shares import with_even_shares
+from tests.support import customers, decisions
+
+
+@given(st.lists(st.integers(5, 200), min_size=2, max_size=6), st.integers(0, 100))
+def test_any_stretch_has_the_mix_of_the_whole(counts, seed):
+    classes = np.repeat(np.arange(len(counts)), counts)
+    units = with_even_shares(np.random.default_rng(seed).integers(2**62, size=len(classes)), classes)
+    last_fifth = classes[np.argsort(units)][-(len(classes) // 5) :]
+    assert np.abs(np.bincount(last_fifth, minlength=len(counts)) - np.array(counts) / 5).max() < 3
+
+
+def test_the_classes_take_no_regular_turns():
+    classes = np.arange(2000) % 2
+    in_order = classes[np.argsort(with_even_shares(np.random.default_rng(0).integers(2**62, size=2000), classes))]
+    assert 0.45 < in_order[::2].mean() < 0.55
+
+
+@pytest.mark.parametrize("method", ["stable", "random", "group"])
+def test_a_rare_class_is_on_every_side(method):
+    frame = customers(1000).assign(customer_id=np.arange(1000) // 2, churn=np.arange(1000) % 40 == 0)
+    frame = frame if method == "group" else frame.drop(columns="customer_id")
+    split = decisions(frame, "churn", split={"method": method}).split
+    sides = [split.test, *(fold.validation for fold in split.folds_in_the_table)]
+    assert np.abs(np.array([frame.churn[side].sum() for side in sides]) - [5, 4, 4, 4, 4, 4]).max() <= 1
+    if method == "group":
+        assert not set(frame.customer_id[split.test]) & set(frame.customer_id[split.train])
+
+
+def test_rows_keep_their_side_when_the_table_is_sorted_or_grows():
+    frame = customers(1200)
+    before = set(decisions(frame[:1000], "churn").split.test)
+    shuffled = frame[:1000].sample(frac=1, random_state=0)
+    assert set(shuffled.index[decisions(shuffled, "churn").split.test]) == before
+    assert len(before & set(decisions(frame, "churn").split.test)) > 0.9 * len(before)
+
+
+def test_a_panel_is_split_by_time_but_not_forecast():
+    frame = customers(480).assign(month=pd.date_range("2022-01-01", periods=24, freq="MS").repeat(20))
+    split = decisions(frame.assign(shop=[f"shop {at}" for at in range(20)] * 24), "churn").split
+    assert (split.plan.settings.method, split.plan.series) == ("time", None)
+    assert frame.month[split.train].max() < frame.month[split.test].min()
+
+
+def test_a_class_that_comes_only_late_is_refused():
+    frame = customers(400).assign(day=pd.date_range("2022-01-01", periods=400))
+    frame.loc[390:, "churn"] = "paused"
+    with pytest.raises(InputError, match="Too few rows of the class “paused” are left to learn from"):
+        decisions(frame, "churn")
+
+
+def test_a_sample_grows_for_a_rare_class_and_keeps_its_share(small_samples):
+    frame = customers(9000).assign(churn=np.arange(9000) % 50 == 0)
+    split = decisions(frame, "churn").split
+    assert (len(split.tuning), frame.churn[split.tuning].sum()) == (1800, pytest.approx(36, abs=1))
