@@ -1,4 +1,4 @@
-"""A regression analysis of any table, as one HTML report and an archived PDF."""
+"""The analysis of any table with something to predict, as one HTML report and an archived PDF."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -7,7 +7,7 @@ from reporter.errors import InputError
 if TYPE_CHECKING:
     from reporter.api import Report, analyze, load
 
-__version__ = "0.5.0"
+__version__ = "0.6.0"
 __all__ = ["InputError", "Report", "analyze", "load"]
 
 

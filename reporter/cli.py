@@ -19,7 +19,7 @@ DEFAULT_STUDY = Path("reporter.toml")
 INTERRUPTED = 130
 
 app = typer.Typer(
-    help="A regression analysis of a table, as one HTML report and an archived PDF.",
+    help="The analysis of a table with a number or a class to predict, as one HTML report and an archived PDF.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -69,7 +69,7 @@ def build(
     test: Annotated[Path | None, typer.Option(metavar="FILE", help="Test the model on these rows alone.")] = None,
     name: Annotated[str | None, typer.Option(help="The study's folder under --out.")] = None,
     metric: Annotated[
-        str | None, typer.Option(metavar="NAME", help="What chooses the model: rmse, mae, r2, mape, cost...")
+        str | None, typer.Option(metavar="NAME", help="What chooses the model: rmse, mae, r2, log_loss, auc, cost...")
     ] = None,
     label: Annotated[str | None, typer.Option(help="A name for this version in the archive.")] = None,
     no_pdf: Annotated[bool, typer.Option("--no-pdf", help="Write no PDF, and archive nothing.")] = False,

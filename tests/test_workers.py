@@ -10,7 +10,7 @@ from reporter.pipeline import run_pipeline
 from reporter.request import Request
 from reporter.study.file import parse_study
 from reporter.workers import start_workers
-from tests.support import orchard
+from tests.support import birds, orchard
 
 STUDY = parse_study({"target": {"name": "harvest"}})
 
@@ -35,6 +35,13 @@ def test_the_numbers_equal_the_local_ones_even_if_every_copy_of_the_rows_is_lost
     local = numbers(None)
     assert numbers(cluster.scheduler_address) == local
     assert sent == [1]
+
+    study = {"models": {"names": ["ridge", "xgboost", "blend"]}}
+    on_the_cluster, here = (
+        reporter.analyze(birds(150), "kind", study=study, jobs=1, scheduler=address)
+        for address in (cluster.scheduler_address, None)
+    )
+    assert (on_the_cluster.models, on_the_cluster.classes) == (here.models, here.classes)
 
     lost = []
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from reporter.grouping import grouped
 from reporter.correlation import correlation
+from reporter.grouping import grouped
 from reporter.screen.bands import FEWEST_FOR_DENSITY, are_bands
 from reporter.screen.leak import Leak, leak_of_one
 from reporter.screen.marks import classes_are_easy, likeness_of_neighbours, marks_of

@@ -3,11 +3,19 @@
 import re
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from reporter.errors import InputError, quoted
 from reporter.study import names
-from reporter.study.classes import MOST_CLASSES, ClassList, choose_positive, find_classes, require_enough_rows
+from reporter.study.classes import (
+    FEWEST_ROWS_PER_CLASS,
+    MOST_CLASSES,
+    ClassList,
+    choose_positive,
+    find_classes,
+    require_enough_rows,
+)
 from reporter.study.personal import is_personal
 from reporter.study.roles import is_year
 from reporter.study.schema import Study, TargetSettings
@@ -69,6 +77,11 @@ def _as_classes(target: TargetSettings, study: Study, table: Table) -> ResolvedT
     _require_two_values(target.name, len(classes.names), table)
     if len(classes.names) > MOST_CLASSES:
         raise _too_many_classes(target.name, len(classes.names), table)
+    if np.median(classes.rows) < FEWEST_ROWS_PER_CLASS and len(classes.names) > 2 and not target.kind:
+        raise InputError(
+            f"{_what_it_holds(target.name, table)}. As classes, most of them have too few rows: each needs "
+            f"{FEWEST_ROWS_PER_CLASS}. Merge some, or choose a column of numbers in one unit."
+        )
     require_enough_rows(classes, target.name)
     _refuse_settings_of_amounts(study)
     positive = choose_positive(classes, target.positive)

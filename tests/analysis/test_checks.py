@@ -281,7 +281,7 @@ def healthy_lines():
 
 def test_no_check_is_untested():
     # A failed model needs a fault to be planted, which tests/models/test_selection.py does.
-    # The checks of classes are in test_checks_of_classes.py.
+    # The checks of classes are in test_classes.py.
     assert {check.code for check in CHECKS if check.task != "classes"} == {*FIRING, "failed_model"} == set(PASSING)
 
 

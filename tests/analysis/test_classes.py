@@ -21,7 +21,7 @@ from reporter.tasks.classes.deciding import Decider
 from tests.support import analysed, birds, classified, customers, strict_json, true_chances
 
 COSTS = {"cost_over": 1, "cost_under": 4}
-TRAIN, TEST = customers(2000), customers(3000, seed=1)
+TRAIN, TEST = customers(2000), customers(3000, seed=2)
 
 
 def text_of(report):

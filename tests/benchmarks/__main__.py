@@ -14,7 +14,7 @@ import pandas as pd
 
 from reporter.table.read import read_table
 from tests.benchmarks.measure import in_turn, run
-from tests.benchmarks.tables import generated, panel
+from tests.benchmarks.tables import generated, panel, with_classes
 from tests.support import ROOT, SHARED
 
 HERE = Path(__file__).parent
@@ -58,13 +58,17 @@ def notebook(folder):
     yield f"with the PDF: {with_pdf} (goal under 400 MB)"
 
 
-def mljar(folder):
+def explain_mode(table, target):
     if not (PEERS / "ready").exists():
         subprocess.run([sys.executable, "-m", "venv", PEERS], check=True)
         subprocess.run([PEERS / "bin" / "pip", "install", "--quiet", "mljar-supervised==1.3.2"], check=True)
         (PEERS / "ready").touch()
+    return run(HERE / "peer_mljar.py", table, target, "results", python=PEERS / "bin" / "python")
+
+
+def mljar(folder):
     peer, whole, without_pdf = in_turn(
-        lambda: run(HERE / "peer_mljar.py", HOUSES, "SalePrice", "results", python=PEERS / "bin" / "python"),
+        lambda: explain_mode(HOUSES, "SalePrice"),
         lambda: build(HOUSES, "--target", "SalePrice"),
         lambda: build(HOUSES, "--target", "SalePrice", "--no-pdf"),
     )
@@ -82,6 +86,25 @@ def million(folder):
     yield f"{ours} against {bare}, {ours.seconds / bare.seconds:.2f} of its time (goal 1, under 2 GB)"
     yield f"test R² {r2:.4f} against {float(bare.stdout):.4f}"
     yield f"the HTML has {(folder / 'y' / 'report.html').stat().st_size / 1000:.0f} kB"
+
+
+def classes(folder):
+    for rows, count in ((500, 2), (5000, 2), (5000, 4), (5000, 20)):
+        table = saved(with_classes(generated(rows), count), folder / "t.csv")
+        peer, ours, in_python = in_turn(
+            partial(explain_mode, table, "y"),
+            partial(build, table, "--target", "y"),
+            partial(run, "-c", IN_PROCESS, table, repr({"target": "y"})),
+            rounds=1,
+        )
+        ratio = f"{peer.seconds / ours.seconds:.1f} times faster"
+        yield f"{rows:,} rows, {count} classes: {ours} against {peer}, {ratio}; `analyze` {float(in_python.stdout):.1f} s"
+    table = saved(with_classes(generated(1_000_000)), folder / "million.csv")
+    bare, ours = run(HERE / "bare_xgboost.py", table), build(table, "--target", "y", "--out", folder)
+    loss = json.loads((folder / "y" / "results.json").read_text())["selected"]["test"]["log_loss"]
+    yield f"a million rows: {ours} against {bare}, {ours.seconds / bare.seconds:.2f} of its time"
+    yield f"test log loss {loss:.4f} against {float(bare.stdout):.4f}"
+    yield f"predicting them: {run('-m', 'reporter', 'predict', table, '--out', folder)}"
 
 
 def growth(folder):
@@ -164,7 +187,7 @@ def ten_million(folder):
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
-    for benchmark in (notebook, mljar, million, growth, series, reading, commands, routine, ten_million)
+    for benchmark in (notebook, mljar, million, classes, growth, series, reading, commands, routine, ten_million)
 }
 
 for name in sys.argv[1:] or list(BENCHMARKS)[:-1]:

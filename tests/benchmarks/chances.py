@@ -29,7 +29,9 @@ def of_patients(rows, seed):
 
 
 def dated(rows, seed):
-    return customers(rows, seed=seed).assign(day=pd.date_range("2015-01-01", periods=rows // 4).repeat(4))
+    """The build's rows cover 500 days, and new ones the next 100."""
+    start, days = ("2020-01-01", 500) if seed % 3 == 0 else ("2021-05-15", 100)
+    return customers(rows, seed=seed).assign(day=pd.date_range(start, periods=days).repeat(rows // days))
 
 
 # How to make so many rows, and how many the build gets.

@@ -22,6 +22,13 @@ def generated(rows, numeric=22, categorical=8, levels=20):
     return frame.assign(y=(100 + 5 * y).round(3))
 
 
+def with_classes(frame, classes=2):
+    """The target cut into classes: the top fifth against the rest, or equal parts."""
+    if classes == 2:
+        return frame.assign(y=np.where(frame.y > frame.y.quantile(0.8), "yes", "no"))
+    return frame.assign(y=pd.qcut(frame.y, classes, labels=[f"grade {chr(65 + at)}" for at in range(classes)]))
+
+
 def panel(entities, periods):
     """Monthly sales that wander, have a season, and answer to a promotion and a price."""
     random, rows = np.random.default_rng(0), entities * periods

@@ -1,6 +1,7 @@
 """Small tables and studies whose models, between them, have every part that a saved model can hold.
 
 `python -m tests.predict.kinds_of_model FOLDER` saves each with some new rows and its predictions for them.
+One that is there already stays as its release saved it.
 """
 
 import sys
@@ -55,6 +56,13 @@ def of_shops():
     return frame.assign(harvest=(frame.harvest + 200 * frame.promotion) * (1 - frame.closed))
 
 
+def in_classes(count):
+    """The harvest in equal parts."""
+    frame = of_every_kind_of_column()
+    noisy = frame.harvest + np.random.default_rng(2).normal(0, 15, len(frame))
+    return frame.assign(harvest=pd.qcut(noisy, count, labels=["low", "medium", "high"][-count:]).astype(str))
+
+
 def only(name, **settings):
     return {"models": {"names": [name], **settings}}
 
@@ -72,6 +80,12 @@ KINDS = {
     "trend": (dated, only("ridge_tamed") | {"split": {"method": "time", "time": "day"}}),
     "panel": (of_shops, only("ridge")),
     "series": (lambda: walks(1, ROWS + NEW_ROWS, "D").rename(columns={"sales": "harvest"}), only("smoothing")),
+    "base_rate": (lambda: in_classes(2), only("dummy")),
+    "logistic": (lambda: in_classes(2), only("ridge", cost_over=1, cost_under=3)),
+    "class_kernel": (lambda: in_classes(3), only("kernel")),
+    "class_tree": (lambda: in_classes(3), only("tree")),
+    "class_xgboost": (lambda: in_classes(3), only("xgboost", xgboost=FEW_TREES)),
+    "two_class_xgboost": (lambda: in_classes(2), only("xgboost", xgboost=FEW_TREES)),
 }
 
 
@@ -83,7 +97,7 @@ def report_and_new_rows(kind):
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
-    for kind in KINDS:
+    for kind in (kind for kind in KINDS if not (folder / kind).exists()):
         report, new = report_and_new_rows(kind)
         (folder / kind).mkdir(parents=True)
         report.write_model(folder / kind / "model.zip")

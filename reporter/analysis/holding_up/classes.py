@@ -23,8 +23,9 @@ def hold_up_classes(compared: Compared) -> HeldChances:
     decider, names = model.task.decider, compared.shown.shown_classes
     calls = Calls(trial.scored, decider)
     rows = np.arange(len(calls))
-    # One new month cannot show how months differ, so the build's rows tell how far these may stray together.
-    straying = np.sqrt(len(calls) / promise.errors.independent_rows(np.ones(len(calls)), trial.ties))
+    # The build's rows tell how far these may stray together, and had luck of their own in setting the chances.
+    independent_rows = promise.errors.independent_rows(np.ones(len(calls)), trial.ties)
+    straying = np.sqrt(len(calls) / independent_rows + len(calls) / promise.errors.rows)
     reliability = describe_reliability(calls, rows, straying)
 
     def segments(cuts: list[Cut]) -> list[ChanceSegment]:
