@@ -118,7 +118,7 @@ def _pooled(cv: Scored, test: Scored) -> Scored:
 
 
 def _test_rows_stand_alone(selection: Selection, split: Split, cv: Scored, test: Scored) -> bool:
-    """Decided by the number of test rows, and never by how they turned out."""
+    """Decided by the number of cases among the test rows, and never by how the model did on them."""
     scoring, method = selection.validation.scoring, split.plan.settings.method
     cases = selection.validation.task.cases(test.y)
     if cases < 2 or scoring.scores(test.y, test.predictions)[scoring.primary.name] is None:

@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
@@ -38,7 +38,7 @@ class Manifest:
     mae: float | None
     scored_on: str
     log_loss: float | None = None
-    """For classes, in place of `mae`. Only then is it written."""
+    """For classes, in place of `mae`."""
 
     @property
     def error(self) -> float | None:
@@ -105,7 +105,9 @@ def checksum_of(path: Path) -> str:
 
 
 def entry_files(files: Mapping[str, bytes], manifest: Manifest) -> dict[str, bytes]:
-    fields = {name: value for name, value in vars(manifest).items() if (name, value) != ("log_loss", None)}
+    fields = asdict(manifest)
+    if manifest.log_loss is None:  # so that earlier releases can still read the entries of an amount
+        del fields["log_loss"]
     everything = {**files, MANIFEST: json.dumps(fields, indent=1).encode()}
     kept = {name: everything[name] for name in FILES if name in everything}
     return kept | {CHECKSUMS: b"".join(checksum_line(name, content) + b"\n" for name, content in kept.items())}

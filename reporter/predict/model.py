@@ -13,7 +13,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import threadpool_limits
 
-from reporter.errors import InputError, quoted
+from reporter.errors import InputError
 from reporter.features.encoder import Encoder
 from reporter.features.history.history import History
 from reporter.features.matrix import Feature, Rows
@@ -138,11 +138,7 @@ class ReportModel(BaseEstimator):
     def _encoded_targets(self, y: ArrayLike) -> np.ndarray:
         target = self.study.target
         typed, _ = convert(pd.Series(np.ravel(y)), self.spellings[target.name])
-        typed = without_codes(typed, target.missing_codes)
-        targets = self.task.encode(typed)
-        if len(unknown := typed[typed.notna() & np.isnan(targets)].unique()):
-            raise InputError(f"The model has no class {quoted(unknown)}. Analyse these rows anew.")
-        return targets
+        return self.task.encode(without_codes(typed, target.missing_codes))
 
     def _used_benchmark(self) -> list[str]:
         """Its column, if no model beat it."""

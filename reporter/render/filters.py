@@ -59,6 +59,13 @@ def metric_label(context: Context, metric: str) -> str:
 
 
 @pass_context
+def metric_in_a_sentence(context: Context, metric: str) -> str:
+    """Plain words such as "Log loss" lose their capital, and "RMSE" or "Brier score" keep it."""
+    label, words = metric_label(context, metric), metric.replace("_", " ")
+    return words if label == words.capitalize() else label
+
+
+@pass_context
 def cell(context: Context, value: Cell, column: str) -> str:
     return formats.cell(value, is_year=column in context["years"])
 
@@ -134,6 +141,7 @@ _ALL: list[Callable[..., Any]] = [
     density,
     error,
     formula,
+    metric_in_a_sentence,
     metric_label,
     score,
     separator,

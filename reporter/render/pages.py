@@ -33,7 +33,6 @@ class _Writer:
             "study": study,
             "headline": results.selected.headline,
             "primary": results.primary,
-            "measure": _in_a_sentence(results.primary.label, results.metrics.primary),
             "chosen": results.chosen,
             "target": results.target,
             "years": self.summary.inventory.years,
@@ -50,12 +49,6 @@ class _Writer:
         macro = macros_of(own_or_shared, self.variables).words
         message = macro(line.outcome, line.outcome.facts, out)
         return CheckWords(title=out.title, message=message.strip(), remedy=out.remedy.strip())
-
-
-def _in_a_sentence(label: str, name: str) -> str:
-    """Plain words such as "Log loss" lose their capital, and "RMSE" or "Brier score" keep it."""
-    words = name.replace("_", " ")
-    return words if label == words.capitalize() else label
 
 
 def words_for(target: str, label: str | None, row: str, rows: str | None) -> dict[str, str]:

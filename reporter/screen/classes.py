@@ -15,8 +15,9 @@ from reporter.screen.leak import Leak, leak_of_one
 from reporter.screen.marks import classes_are_easy, likeness_of_neighbours, marks_of
 from reporter.screen.suspects import Lineup, Suspect
 
-# Other labels for the classes have at most so many levels, with so many rows each on average.
-MOST_LEVELS, FEWEST_ROWS_PER_LEVEL = 50, 5
+# Other labels for the classes have at most so many levels and so many more for each class, with so many rows each.
+# A longer list, such as of products that each have their category, is known beforehand.
+SPARE_LEVELS, LEVELS_PER_CLASS, FEWEST_ROWS_PER_LEVEL = 10, 2, 5
 # Of the rows outside the commonest class, this share may be mistyped.
 SLIPS = 0.02
 # A column that a class was cut from is filled in this share of the rows.
@@ -42,7 +43,7 @@ def _could_be_measured(leak: Leak, lineup: Lineup) -> bool:
     """
     if leak.form == "cut":
         return len(np.unique(lineup.amounts[:, lineup.columns == leak.culprits[0]])) < FEWEST_FOR_DENSITY
-    return leak.form in ("nonzero_by_class", "zero_by_class")
+    return leak.form in ("nonzero_by_class", "zero_by_class", "own_levels")
 
 
 def _telling_marks(lineup: Lineup) -> Iterator[Leak]:
@@ -57,7 +58,8 @@ def _other_labels(lineup: Lineup) -> Iterator[Leak]:
     counts = np.bincount(y)
     for suspect in lineup.suspects:
         level_of_row, levels = pd.factorize(suspect.values, use_na_sentinel=False)
-        most = len(counts) if suspect.column in lineup.numbers | lineup.times else MOST_LEVELS
+        is_an_amount = suspect.column in lineup.numbers | lineup.times
+        most = len(counts) if is_an_amount else SPARE_LEVELS + LEVELS_PER_CLASS * len(counts)
         if len(levels) <= min(most, len(y) / FEWEST_ROWS_PER_LEVEL):
             table = np.bincount(level_of_row * len(counts) + y, minlength=len(levels) * len(counts))
             misplaced = len(y) - table.reshape(len(levels), -1).max(axis=1).sum()

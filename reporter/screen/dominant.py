@@ -6,6 +6,7 @@ import numpy as np
 
 from reporter.screen.bands import goes_with_zero
 from reporter.screen.explained import explained_by_a_line, explained_by_levels
+from reporter.screen.leak import LeakForm
 from reporter.screen.rounding import complete_rows, logs_of_sizes
 from reporter.screen.search import operands_without
 from reporter.screen.suspects import Lineup
@@ -35,8 +36,9 @@ class Dominance:
     only_together: bool = False
     tells_the_zeros: bool = False
     """Whether the columns say exactly where the target is zero: as a count of claims does, or the sun at night."""
-    settled_classes: tuple[int, ...] = ()
-    """Those that alone have some values of the column. `explained` is then the share of their rows that do."""
+    mark: LeakForm | None = None
+    classes: tuple[int, ...] = ()
+    """Those that alone have the column's mark. `explained` is then the share of their rows that do."""
 
 
 def find_dominance(lineup: Lineup, gone: set[str]) -> Dominance:

@@ -1,7 +1,7 @@
 """Marks that only some classes' rows have: a filled cell, a gap, a zero, or a value other than the usual one."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -52,17 +52,19 @@ def marks_of(lineup: Lineup) -> Iterator[Mark]:
 
 
 def find_class_dominance(lineup: Lineup, gone: set[str]) -> Dominance:
-    """The one or two columns that nearly give the class, or whose mark settles it for some rows."""
+    """The few columns that nearly give the class, or whose mark settles it for some rows."""
     likeness = _likeness_by_column(lineup, gone)
     dominant = sorted((name for name in likeness if likeness[name] >= DOMINANT), key=lambda name: -likeness[name])
-    are_easy = _are_easy(likeness)
-    if 0 < len(dominant) < MANY_COLUMNS:
-        return Dominance(tuple(dominant), likeness[dominant[0]], looks_like_the_answer=not are_easy)
+    if _are_easy(likeness):
+        are_few = 0 < len(dominant) < MANY_COLUMNS
+        return Dominance(tuple(dominant), likeness[dominant[0]]) if are_few else Dominance()
     marks = [mark for mark in marks_of(lineup) if mark.column not in gone and mark.cover >= SOME_ROWS]
-    if are_easy or not marks:
-        return Dominance()
-    widest = max(marks, key=lambda mark: (mark.cover, mark.column))
-    return Dominance((widest.column,), widest.cover, looks_like_the_answer=True, settled_classes=widest.classes)
+    marks.sort(key=lambda mark: -mark.cover)
+    columns = tuple(dict.fromkeys([*dominant, *(mark.column for mark in marks)]))
+    if len(columns) == 1 and not dominant:
+        widest = marks[0]
+        return Dominance(columns, widest.cover, looks_like_the_answer=True, mark=widest.form, classes=widest.classes)
+    return Dominance(columns, likeness[columns[0]], looks_like_the_answer=True) if columns else Dominance()
 
 
 def classes_are_easy(lineup: Lineup, without: set[str]) -> bool:
@@ -91,19 +93,38 @@ def _likeness_by_column(lineup: Lineup, skipped: set[str]) -> dict[str, float]:
 
 
 def _marks_of_values(suspect: Suspect, lineup: Lineup) -> Iterator[Mark]:
-    name, is_filled = suspect.column, ~lineup.gaps[suspect.column]
+    name, y, is_filled = suspect.column, lineup.y, ~lineup.gaps[suspect.column]
     counts = pd.Series(suspect.values[is_filled]).value_counts()
     if len(counts) < 2:
         return
     usual, others = counts.index[0], len(counts) - 1
-    if suspect.kind == "label":
-        least_cover = SOME_ROWS if others >= FEWEST_LEVELS else NEARLY_ALL_ROWS
-    else:
-        least_cover = MOST_ROWS if others >= FEWEST_VALUES else NEARLY_ALL_ROWS
-    is_zero = name in lineup.numbers and usual == 0
     is_usual, is_other = is_filled & (suspect.values == usual), is_filled & (suspect.values != usual)
-    yield from _mark(name, "nonzero_by_class" if is_zero else "varied_by_class", is_other, lineup.y, least_cover)
-    yield from _mark(name, "zero_by_class" if is_zero else "usual_by_class", is_usual, lineup.y, NEARLY_ALL_ROWS)
+    if suspect.kind == "label":
+        yield from _mark(
+            name, "varied_by_class", is_other, y, SOME_ROWS if others >= FEWEST_LEVELS else NEARLY_ALL_ROWS
+        )
+        yield from _levels_of_the_rarer_class(suspect, y)
+        return
+    is_zero = name in lineup.numbers and usual == 0
+    is_an_amount = others >= FEWEST_VALUES
+    form: LeakForm = "nonzero_by_class" if is_zero else "varied_by_class"
+    for mark in _mark(name, form, is_other, y, MOST_ROWS if is_an_amount else NEARLY_ALL_ROWS):
+        # As a refund is paid to some of those who left, and to nobody else.
+        is_a_detail = is_an_amount and not mark.has_slips and np.isin(y, mark.classes).mean() < 1 / 2
+        yield replace(mark, least_cover=SOME_ROWS) if is_a_detail else mark
+    yield from _mark(name, "zero_by_class" if is_zero else "usual_by_class", is_usual, y, NEARLY_ALL_ROWS)
+
+
+def _levels_of_the_rarer_class(suspect: Suspect, y: np.ndarray) -> Iterator[Mark]:
+    """Of two classes: such as the statuses "cancelled" and "closed". Each level must be beyond chance by itself."""
+    if y.max() > 1:
+        return
+    is_rarer = y == (y.mean() < 1 / 2)
+    of_levels = pd.Series(is_rarer).groupby(suspect.values).agg(["mean", "size"])
+    by_chance = is_rarer.mean() ** of_levels["size"] * len(of_levels)
+    own = of_levels.index[(of_levels["mean"] >= 1 - STRAY_RATE) & (by_chance < BY_CHANCE)]
+    least_cover = MOST_ROWS if len(own) > 1 else NEARLY_ALL_ROWS
+    yield from _mark(suspect.column, "own_levels", np.isin(suspect.values, own), y, least_cover)
 
 
 def _mark(column: str, form: LeakForm, marked: np.ndarray, y: np.ndarray, least_cover: float) -> Iterator[Mark]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from reporter.sampling import every_nth
 from reporter.screen.classes import find_class_leaks
@@ -38,7 +39,8 @@ class Screening:
 def screen(resolved: Resolved, split: Split, to_suspects: ToSuspects) -> tuple[Resolved, Screening]:
     """The study without its leaks, and what was found."""
     search = _OF_CLASSES if resolved.classes else _OF_AN_AMOUNT
-    rows = split.tuning[every_nth(len(split.tuning), search.rows)]
+    rows = _independent_cases(resolved, split) if resolved.classes else split.tuning
+    rows = rows[every_nth(len(rows), search.rows)]
     used = resolved.study.with_role(*FEATURE_ROLES)
     lineup = line_up(resolved, rows, used, to_suspects)
     leaks = _with_outcomes(search.find_leaks(lineup), resolved.study)
@@ -47,6 +49,14 @@ def screen(resolved: Resolved, split: Split, to_suspects: ToSuspects) -> tuple[R
     reasons = {name: leak.reason for leak in leaks if leak.outcome == "left_out" for name in leak.culprits}
     culprits = {name for leak in leaks for name in leak.culprits}
     return resolved.with_role("dropped", reasons), Screening(tuple(leaks), search.find_dominance(lineup, culprits))
+
+
+def _independent_cases(resolved: Resolved, split: Split) -> np.ndarray:
+    """One row of each entity and class, since a trait and a class that both belong to the entity always go together."""
+    if split.plan.settings.method != "group":
+        return split.tuning
+    cases = pd.DataFrame({"entity": split.units, "class": resolved.target_numbers}).iloc[split.tuning]
+    return split.tuning[~cases.duplicated().to_numpy()]
 
 
 def _with_outcomes(found: list[Leak], study: Study) -> list[Leak]:

@@ -33,8 +33,6 @@ def make_folds(units: np.ndarray, settings: SplitSettings, classes: np.ndarray |
         raise TooFewRows
     if settings.method == "random":
         seed = settings.seed if settings.shuffle else None
-        if classes is not None and np.bincount(classes).min() < count:
-            raise TooFewRows
         plain = (KFold if classes is None else StratifiedKFold)(count, shuffle=settings.shuffle, random_state=seed)
         return [Fold(train, validation) for train, validation in plain.split(rows, classes)]
     if settings.method == "time":

@@ -13,8 +13,8 @@ from reporter.study.roles import is_year
 from reporter.study.schema import SplitMethod, SplitSettings
 
 NAMED_COLUMNS = 3
-# For classes, a column of dates counts as the time if it is filled in this share of the rows,
-DATED_SHARE = 0.99
+# For classes, a column of dates counts as the time if it is filled in this share of each class's rows,
+DATED_SHARE = 0.75
 # and parts them if it has a date to start from, one for each of two folds, and one for the test.
 FEWEST_DATES = 4
 
@@ -144,8 +144,9 @@ def _without_history(regular: Regular | None, resolved: Resolved) -> Regular | N
 
 
 def _mostly_filled(columns: list[str], resolved: Resolved) -> list[str]:
-    """A date that only some rows have, such as that of leaving, does not date the rows."""
-    return [name for name in columns if resolved.frame[name].notna().mean() >= DATED_SHARE]
+    """A date that one class lacks, such as that of leaving, does not date the rows."""
+    filled_shares = resolved.frame[columns].notna().groupby(resolved.target_numbers).mean()
+    return [name for name in columns if filled_shares[name].min() >= DATED_SHARE]
 
 
 def _column_that_dates_rows(dates: list[str], years: list[str]) -> str | None:

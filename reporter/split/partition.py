@@ -22,7 +22,7 @@ from reporter.split.hashes import RowHashes, hash_rows, scrambled, shuffled
 from reporter.split.method import SplitPlan, plan_split, with_plan
 from reporter.split.shares import require_every_class, room_for_rare_classes, with_even_shares
 from reporter.split.stretches import blocks_of_dates, stretches_of_a_series
-from reporter.study.resolve import Resolved, require_features, without_incomplete_rows
+from reporter.study.resolve import Resolved, require_features, with_class_of_interest, without_incomplete_rows
 from reporter.study.schema import SplitSettings
 
 # With more training rows than this, models are compared on a sample, and reserved rows settle the full-size fit.
@@ -129,7 +129,7 @@ def split_rows(resolved: Resolved) -> tuple[Resolved, Split]:
         units = with_even_shares(units, classes if is_test is None else np.where(is_test, classes.max() + 1, classes))
     try:
         train, test = _train_and_test(units, hashes.keys, plan.settings, resolved.table.are_test_rows, classes)
-        require_every_class(resolved, train)
+        require_every_class(resolved, train, plan.settings)
         tuning, reserve = _tuning_and_reserve(train, units, hashes.keys, classes)
         folds = make_folds(units[tuning], plan.settings, None if classes is None else classes[tuning])
     except TooFewRows:
@@ -149,7 +149,7 @@ def split_rows(resolved: Resolved) -> tuple[Resolved, Split]:
         overlap=_overlap(hashes, train, test),
         test_is_given=resolved.table.are_test_rows is not None,
     )
-    return resolved, split
+    return with_class_of_interest(resolved, train), split
 
 
 def _planned(resolved: Resolved) -> tuple[Resolved, SplitPlan]:

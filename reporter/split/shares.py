@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 
 from reporter.errors import InputError, quoted
+from reporter.split.folds import DEFAULT_FOLDS
 from reporter.split.hashes import scrambled
-from reporter.study.resolve import Resolved
+from reporter.study.resolve import FEWEST_TEST_ROWS, Resolved
+from reporter.study.schema import SplitSettings
 
 # So that a fold's fit still has one when another fold takes its own.
 FEWEST_TRAINING_ROWS = 2
@@ -34,13 +36,21 @@ def room_for_rare_classes(classes: np.ndarray, sample_rows: int) -> float:
     return float(np.clip(WANTED_RARE_ROWS / (rare_share * sample_rows), 1, MOST_GROWTH))
 
 
-def require_every_class(resolved: Resolved, train: np.ndarray) -> None:
+def require_every_class(resolved: Resolved, train: np.ndarray, settings: SplitSettings) -> None:
     if not resolved.classes:
         return
-    names = resolved.classes.names
-    counts = np.bincount(resolved.target_numbers[train].astype(int), minlength=len(names))
-    if rare := [name for name, rows in zip(names, counts, strict=True) if rows < FEWEST_TRAINING_ROWS]:
+    names, classes = resolved.classes.names, resolved.target_numbers.astype(int)
+    # scikit-learn's folds want a row of each class in each.
+    fewest = (settings.folds or DEFAULT_FOLDS) if settings.method == "random" else FEWEST_TRAINING_ROWS
+    counts = np.bincount(classes[train], minlength=len(names))
+    if rare := [name for name, rows in zip(names, counts, strict=True) if rows < fewest]:
         raise InputError(
             f"Too few rows of the class {quoted(rare)} are left to learn from, once the test rows are set aside. "
             "Add rows of it, merge it with another class, or choose another `method` under [split] in a study."
+        )
+    is_test = resolved.table.are_test_rows
+    if is_test is not None and is_test.sum() - np.bincount(classes[is_test]).max() < FEWEST_TEST_ROWS:
+        raise InputError(
+            f"{resolved.table.parts[-1].name} needs at least {FEWEST_TEST_ROWS} rows outside its commonest class to "
+            "test the model. To get predictions for its rows, pass it with --predict."
         )

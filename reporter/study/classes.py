@@ -14,6 +14,7 @@ from reporter.study.grades import grade_order
 from reporter.table.cells import cell_text
 from reporter.table.levels import level_codes, rows_per_code
 from reporter.table.notes import Note, counted
+from reporter.table.numbers import parse_number
 from reporter.table.types import Table, name_key
 
 MOST_CLASSES = 20
@@ -21,15 +22,15 @@ MOST_CLASSES = 20
 FEWEST_ROWS_PER_CLASS = 5
 
 # These are one class, however they are mixed. T and F are not among them, since they stand for much else too.
-_YES = names.word_set("yes y true 1 ja oui si sí wahr vrai")
-_NO = names.word_set("no n false 0 nein non falsch faux")
+_YES = names.word_set("yes y true 1 1.0 ja oui si sí wahr vrai")
+_NO = names.word_set("no n false 0 0.0 nein non falsch faux")
 
 
 @dataclass(frozen=True)
 class ClassList:
     names: tuple[str, ...]
     positive: int | None
-    """The place of the class of interest. Two classes always have one."""
+    """The place of the class of interest. Two classes have one once the rows are split."""
 
 
 @dataclass(frozen=True)
@@ -74,20 +75,22 @@ def place_of(text: str, classes: Sequence[str]) -> int | None:
     return keys.index(key) if key in keys else None
 
 
-def choose_positive(classes: FoundClasses, stated: str | None) -> str | None:
-    """The class of interest. Of more than two, only the study can name one."""
-    if stated is not None:
-        place = place_of(cell_text(stated), classes.names)
-        if place is None:
-            raise InputError(f"`positive` is {quoted([stated])}, which is no class. {suggest(stated, classes.names)}")
-        return classes.names[place]
-    if len(classes.names) > 2:
+def stated_positive(classes: Sequence[str], stated: str) -> int:
+    place = place_of(cell_text(stated), classes)
+    if place is None:
+        raise InputError(f"`positive` is {quoted([stated])}, which is no class. {suggest(stated, classes)}")
+    return place
+
+
+def natural_positive(classes: Sequence[str], training_y: np.ndarray) -> int | None:
+    """Yes, or else the rarer of two. Of more, only the study can name one."""
+    if len(classes) > 2:
         return None
-    first, second = classes.names
-    yeses = [name for name in classes.names if _key(name) in _YES or (_key(first), _key(name)) == ("f", "t")]
+    keys = [_key(name) for name in classes]
+    yeses = [place for place, key in enumerate(keys) if key in _YES or (keys[0], key) == ("f", "t")]
     if len(yeses) == 1:
         return yeses[0]
-    return first if classes.rows[0] < classes.rows[1] else second
+    return 0 if training_y.mean() > 1 / 2 else 1
 
 
 def require_enough_rows(classes: FoundClasses, target: str) -> None:
@@ -108,7 +111,10 @@ def _key(text: str, is_yes_or_no: bool = False) -> str:
 
 
 def _are_yes_and_no(levels: Sequence[str]) -> bool:
-    return {_key(level, is_yes_or_no=True) for level in levels} == {"yes", "no"}
+    """Beside at most one other word, such as "unknown"."""
+    keys = {_key(level, is_yes_or_no=True) for level in levels}
+    others = keys - {"yes", "no"}
+    return keys >= {"yes", "no"} and len(others) <= 1 and not any(map(parse_number, others))
 
 
 def _spellings_by_class(levels: list[str], keeps_case: bool) -> list[list[str]]:
@@ -119,7 +125,7 @@ def _spellings_by_class(levels: list[str], keeps_case: bool) -> list[list[str]]:
 def _in_order(classes: list[str], table: Table, target: str) -> Sequence[str]:
     spelling = table.spellings[target]
     if _are_yes_and_no(classes):
-        return sorted(classes, key=lambda name: _key(name) in _YES)
+        return sorted(classes, key=lambda name: (_key(name) not in _NO, _key(name) not in _YES))
     if spelling.kind != "words" or len(classes) > MOST_CLASSES:
         return classes
     declared = [level for level in spelling.order if level in classes]

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from reporter.errors import InputError, quoted
-from reporter.study.classes import ClassList, class_of_row
+from reporter.study.classes import ClassList, class_of_row, natural_positive
 from reporter.study.columns import decide_columns, kinds_for_roles
 from reporter.study.disclosure import Disclosure
 from reporter.study.gaps import find_missing_codes
@@ -109,6 +109,18 @@ def resolve(study: Study, table: Table) -> Resolved:
     )
 
 
+def with_class_of_interest(resolved: Resolved, train: np.ndarray) -> Resolved:
+    """Unless the study names one, by the training rows."""
+    classes, target = resolved.classes, resolved.study.target
+    if classes is None or classes.positive is not None:
+        return resolved
+    positive = natural_positive(classes.names, resolved.target_numbers[train])
+    # The study travels with the report, so it names no person by itself.
+    if positive is not None and not target.personal:
+        target = target.replacing(positive=classes.names[positive])
+    return replace(resolved, study=resolved.study.replacing(target=target), classes=replace(classes, positive=positive))
+
+
 def require_features(resolved: Resolved) -> None:
     if not resolved.study.with_role(*FEATURE_ROLES):
         first_reasons = list(resolved.reasons.items())[:SHOWN_CAUSES]
@@ -146,7 +158,8 @@ def _mask_codes(study: Study, table: Table) -> tuple[Table, dict[str, tuple[floa
     """The table with gaps for its codes, and those codes by column. Stated codes overrule the ones found."""
     target = study.target
     settings = {name: column.missing_codes for name, column in study.columns.items()}
-    settings[target.name] = target.missing_codes
+    # Among stated classes, 999 is as good a name as any.
+    settings[target.name] = (target.missing_codes or ()) if target.kind == "classes" else target.missing_codes
     stated_codes = {name: codes for name, codes in settings.items() if codes is not None}
     codes = find_missing_codes(dict(table.frame.items())) | stated_codes
 

@@ -12,9 +12,9 @@ from reporter.study.classes import (
     FEWEST_ROWS_PER_CLASS,
     MOST_CLASSES,
     ClassList,
-    choose_positive,
     find_classes,
     require_enough_rows,
+    stated_positive,
 )
 from reporter.study.personal import is_personal
 from reporter.study.roles import is_year
@@ -22,7 +22,7 @@ from reporter.study.schema import Study, TargetSettings
 from reporter.table.cells import commonest_texts, count_texts
 from reporter.table.notes import Note
 from reporter.table.read import could_be_numbers, read_as
-from reporter.table.types import ReadOptions, Table
+from reporter.table.types import ReadOptions, Table, name_key
 
 _KEYS_OF_AMOUNTS = ("acceptable_error", "minimum", "maximum")
 EXAMPLE_ROWS = 1000
@@ -69,7 +69,14 @@ def _are_bare_numbers(table: Table, name: str) -> bool:
     spelling = table.spellings[name]
     lost_cells = any(note.column == name and note.unreadable for note in table.notes)
     has_more = spelling.unit or spelling.has_scales or spelling.width or table.limits[name] or lost_cells
-    return spelling.kind == "number" and not has_more
+    return spelling.kind == "number" and not has_more and not _has_a_class_called_none(table, name)
+
+
+def _has_a_class_called_none(table: Table, name: str) -> bool:
+    """Among numbers "none" is a gap. Beside 1 and 2 it is a class, and beside 0 and 1 a program's word for a gap."""
+    if name not in table.originals or table.frame[name].dropna().isin([0, 1]).all():
+        return False
+    return "none" in map(name_key, count_texts(table.cells(name)[table.frame[name].isna()]))
 
 
 def _as_classes(target: TargetSettings, study: Study, table: Table) -> ResolvedTarget:
@@ -84,17 +91,18 @@ def _as_classes(target: TargetSettings, study: Study, table: Table) -> ResolvedT
         )
     require_enough_rows(classes, target.name)
     _refuse_settings_of_amounts(study)
-    positive = choose_positive(classes, target.positive)
-    if positive is None and study.models.cost_over is not None:
+    positive = None if target.positive is None else stated_positive(classes.names, target.positive)
+    if positive is None and len(classes.names) > 2 and study.models.cost_over is not None:
         raise InputError("Costs need a class of interest, and there are several. Name it as `positive` under [target].")
     are_people = target.personal
     if are_people is None:
         are_people = is_personal(target.name, table.frame[target.name], "categorical") or None
-    # The study travels with the report, so it names no person by itself.
-    written = None if are_people and target.positive is None else positive
+    written = None if positive is None else classes.names[positive]
     return ResolvedTarget(
-        settings=target.replacing(kind="classes", positive=written, personal=are_people, unit=None),
-        classes=ClassList(classes.names, positive=None if positive is None else classes.names.index(positive)),
+        settings=target.replacing(
+            kind="classes", positive=written, personal=are_people, unit=None, missing_codes=target.missing_codes or ()
+        ),
+        classes=ClassList(classes.names, positive),
         notes=() if are_people else classes.notes,
     )
 

@@ -76,6 +76,8 @@ class Task(Protocol):
     """Shown beside the primary one in tables that have no room for all."""
 
     has_ranges: ClassVar[bool]
+    negligible_share: ClassVar[float]
+    """Of the simple rule's average miss. However large their ratio, two misses that differ by less are the same."""
 
     @property
     def prediction_shape(self) -> tuple[int, ...]:

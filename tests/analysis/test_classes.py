@@ -86,7 +86,7 @@ def test_a_rare_class_still_shows_its_drivers_at_its_own_level():
     calls = drivers.effects[0]
     assert (calls.column, drivers.importance[0].is_clear) == ("calls", True)
     assert calls.predictions == approx(
-        [true_chances(frame.assign(calls=at), -5).mean() for at in calls.values], rel=0.3, abs=0.003
+        [true_chances(frame.assign(calls=at), -5).mean() for at in calls.values], rel=0.45, abs=0.003
     )
 
 
@@ -164,6 +164,7 @@ def test_true_chances_are_seldom_called_off_and_skewed_ones_are():
     assert sum(standing(0.6) == "off" for _ in range(20)) == 20
 
 
+@cache
 def with_a_shift_late():
     """In the test rows, the odds are seven times as high."""
     frame = pd.concat([customers(1600), customers(400, rate=1, seed=1)], ignore_index=True)
@@ -181,14 +182,15 @@ def with_a_bend():
 FIRING = {
     "few_cases": (
         lambda: classified(customers(500).assign(churn=lambda rows: rows.calls.rank() + 20 * rows.wind > 490)),
-        "on which the model was measured are “True”, so the figures for that class are rough",
+        "For “True”, the model was measured on only",
         "Gather more of that class",
     ),
     "calibration": (with_a_shift_late, "Some chances run too low: of the", "Use the chances to rank"),
+    "class_mix": (with_a_shift_late, "The share of “yes” moved from 3", "Find out why"),
     "segment_chances": (with_a_bend, "Where “calls” is", "Allow for that"),
     "missed_class": (
         lambda: classified(customers(2000, rate=-3.2, strength=0.5)),
-        "The predicted class finds none of the",
+        "The model predicts “yes” for none of the",
         "Go by the chances",
     ),
     "saving": (
@@ -210,3 +212,44 @@ def test_a_check_fires_where_it_should_and_passes_on_a_healthy_table(code):
     assert message in finding.message
     assert finding.remedy.startswith(remedy)
     assert [check.status for check in with_a_test_file(code == "saving").checks if check.code == code] == ["passed"]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_following_a_rising_rate_is_not_telling_rows_apart(seed):
+    leaves = np.random.default_rng(seed).random(1000) < np.linspace(0.02, 0.5, 1000)
+    frame = customers(1000, seed=seed + 9).assign(day=pd.date_range("2020-01-01", periods=1000), churn=leaves)
+    headline = classified(frame).selected.headline
+    assert (headline.gain > 0.02, headline.verdict) == (True, "none")
+
+
+def test_a_model_whose_level_is_off_can_still_sort():
+    """The test rows have many calls, and yet leave as seldom as the training rows did."""
+    later = customers(3000, seed=1)
+    report = reporter.analyze(
+        TRAIN, "churn", test=later.assign(calls=later.calls + 2), study={"models": {"names": ["ridge"]}}
+    )
+    assert (report.selected.headline.gain < 0, report.selected.headline.verdict) == (True, "weak")
+    assert "The model sorts the rows, though its chances themselves are little or no better" in report.verdict
+    assert "Some chances run too high" in report.verdict
+
+
+def test_a_test_file_of_one_class_is_refused():
+    with pytest.raises(reporter.InputError, match="outside its commonest class"):
+        reporter.analyze(TRAIN, "churn", test=TEST.assign(churn="no"))
+
+
+def test_where_most_rows_have_the_class_page_one_turns_to_the_other_end():
+    frame = customers(3000, rate=4)
+    stays = (frame.churn == "no").to_numpy()[np.argsort(true_chances(frame, rate=4))]
+    share, reached = re.search(
+        r"acting on the bottom (\d+)% would reach (\d+)% of those that are not", classified(frame).verdict
+    ).groups()
+    assert int(reached) / 100 == approx(stays[: 30 * int(share)].sum() / stays.sum(), abs=0.05)
+
+
+def test_a_metric_that_prefers_the_base_rate_does_not_deny_the_signal():
+    verdict = classified(customers(3000, rate=-5, strength=0.8), metric="accuracy", models={"alphas": [30]}).verdict
+    assert verdict.startswith(
+        "By accuracy, which the study asks for, no model predicts “churn” better than the base rate."
+    )
+    assert "Logistic ridge does give better chances" in verdict

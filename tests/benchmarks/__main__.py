@@ -98,7 +98,8 @@ def classes(folder):
             rounds=1,
         )
         ratio = f"{peer.seconds / ours.seconds:.1f} times faster"
-        yield f"{rows:,} rows, {count} classes: {ours} against {peer}, {ratio}; `analyze` {float(in_python.stdout):.1f} s"
+        yield f"{rows:,} rows, {count} classes: {ours} against {peer}, {ratio}"
+        yield f"the same by `analyze`: {float(in_python.stdout):.1f} s"
     table = saved(with_classes(generated(1_000_000)), folder / "million.csv")
     bare, ours = run(HERE / "bare_xgboost.py", table), build(table, "--target", "y", "--out", folder)
     loss = json.loads((folder / "y" / "results.json").read_text())["selected"]["test"]["log_loss"]

@@ -11,7 +11,7 @@ from pytest import approx
 from sklearn import metrics
 from sklearn.base import clone, is_classifier
 from sklearn.linear_model import LinearRegression, RidgeClassifier
-from sklearn.model_selection import cross_val_score
+from sklearn.model_selection import cross_val_predict, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 
 import reporter
@@ -47,6 +47,7 @@ def test_it_is_a_classifier(y):
 def test_fit_takes_the_spelling_that_it_is_given_and_no_new_class():
     model = classified(FRAME).model
     assert clone(model).fit(FRAME, LEAVES * 1).classes_.tolist() == [0, 1]
+    assert model.score(FRAME, FRAME.churn + " ") == model.score(FRAME, LEAVES) == model.score(FRAME, FRAME.churn)
     with pytest.raises(InputError, match="no class “maybe”"):
         clone(model).fit(FRAME, FRAME.churn.mask(FRAME.wind > 2, "maybe"))
 
@@ -112,7 +113,7 @@ def test_a_month_like_the_others_holds(study):
     assert (score["verdict"], score["rows"], score["build_again"], score["coverage"]) == ("held", 2000, [], None)
     assert score["achieved"]["log_loss"] == approx(metrics.log_loss(NEW.churn, chances))
     assert score["achieved"]["auc"] == approx(metrics.roc_auc_score(NEW.churn, chances[:, 1]))
-    assert f"Of the tenth that it rated most likely, {score['hits']:.0%} were “yes”" in words
+    assert f"Of the tenth that it rated most likely, {score['hits']:.0%} were" in words
 
 
 def test_a_changed_world_is_worse_and_a_fallen_rate_is_no_success(study):
@@ -138,3 +139,16 @@ def test_the_archive_tells_how_the_last_version_held_up(tmp_path):
     assert "both versions share, the log loss went from" in page
     assert "log loss" in history(tmp_path / "out", None)[0]
     assert "log loss" in (study / "archive" / "index.html").read_text()
+
+
+def test_tools_that_number_the_classes_themselves():
+    frame = FRAME.assign(churn=GRADES)
+    chances = cross_val_predict(classified(frame).model, frame, GRADES, cv=2, method="predict_proba")
+    assert metrics.roc_auc_score(GRADES, chances, multi_class="ovr") > 0.7
+
+
+def test_words_and_numbers_for_yes_and_no_can_score_each_others_model(study, tmp_path):
+    as_numbers = NEW.assign(churn=(NEW.churn == "yes") * 1.0)
+    of_numbers = built(tmp_path, FRAME.assign(churn=LEAVES * 1))
+    for folder in (study, of_numbers):
+        assert scored(folder, as_numbers)[0]["achieved"] == scored(folder, NEW)[0]["achieved"]

@@ -1,5 +1,7 @@
 """What gives a class away, and what only tells it well."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -32,7 +34,9 @@ def leaks(frame, target="churn", **settings):
         (np.where(LEAVES, AMOUNTS, 0), "nonzero_by_class"),
         (np.where(LEAVES, 0, AMOUNTS), "nonzero_by_class"),
         (DATES.where(LEAVES, pd.Timestamp("2099-12-31")), "varied_by_class"),
-        (np.where(LEAVES, REASONS, np.where(SOME, "active", "dormant")), "levels_by_class"),
+        (np.where(LEAVES, REASONS, np.where(SOME, "active", "dormant")), "own_levels"),
+        (np.where(LEAVES & SOME, AMOUNTS, 0), "nonzero_by_class"),
+        (np.where(LEAVES & (AMOUNTS > 30), REASONS, np.where(SOME, "active", "paused")), "own_levels"),
         (LEAVES * 1, "nonzero_by_class"),
     ],
 )
@@ -83,7 +87,27 @@ def test_gaps_and_rare_values_that_fall_by_chance(seed):
 def test_a_flag_that_settles_some_cases_stays_with_a_caution():
     report = classified(FRAME.assign(refused=(LEAVES & SOME) * 1))
     assert [finding.code for finding in report.findings] == ["dominant_column"]
-    assert "Some values of “refused” hardly ever occur unless “churn” is “yes”" in report.verdict
+    assert re.search(
+        "“refused” differs from zero in (3[5-9]|4[0-5])% of the training rows where “churn” is “yes”", report.verdict
+    )
     without = report.selected.headline.without
     assert without.log_loss == pytest.approx(classified(FRAME).selected.headline.scores["log_loss"], rel=0.05)
     assert f"In a trial without “refused”, {without.hits:.0%} of the top tenth were “yes”" in report.verdict
+
+
+def test_products_that_each_have_their_category_are_no_leak():
+    product = np.r_[np.zeros(40, dtype=int), RANDOM.integers(1, 40, 960)]
+    kinds = np.where(product == 0, "vans", np.array(["cars", "bikes", "boats"])[product % 3])
+    assert not leaks(FRAME.assign(make=[f"make {one}" for one in product], churn=kinds))
+
+
+def test_a_trait_of_each_entity_does_not_pass_for_its_class():
+    customer = np.arange(1000) // 8
+    frame = FRAME.assign(customer_id=customer, size=AMOUNTS[customer], churn=LEAVES[customer])
+    found = decisions(frame, "churn").screening
+    assert (found.leaks, found.dominance.columns) == ((), ())
+
+
+def test_other_labels_for_easy_classes():
+    frame = load_iris(as_frame=True).frame
+    assert leaks(frame.assign(churn=frame.target.map("kind {}".format))) == {"target": "levels_by_class"}

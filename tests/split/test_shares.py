@@ -62,3 +62,18 @@ def test_a_sample_grows_for_a_rare_class_and_keeps_its_share(small_samples):
     frame = customers(9000).assign(churn=np.arange(9000) % 50 == 0)
     split = decisions(frame, "churn").split
     assert (len(split.tuning), frame.churn[split.tuning].sum()) == (1800, pytest.approx(36, abs=1))
+
+
+def test_a_few_missing_dates_keep_the_split_by_time_and_a_date_of_leaving_makes_none():
+    frame = customers(600).assign(day=pd.date_range("2022-01-01", periods=600))
+    with_gaps, of_leaving = frame.day.mask(frame.index % 60 == 7), frame.day.where(frame.churn == "no")
+    assert decisions(frame.assign(day=with_gaps), "churn").split.plan.settings.method == "time"
+    assert decisions(frame.assign(day=of_leaving), "churn").split.plan.settings.method == "stable"
+
+
+def test_the_training_rows_settle_which_class_is_the_rarer():
+    late = np.arange(500) >= 400
+    frame = customers(500).assign(day=pd.date_range("2022-01-01", periods=500))
+    frame["churn"] = np.where((np.arange(500) % 5 < 2) | late & (np.arange(500) % 20 > 0), "left", "stayed")
+    assert (frame.churn == "left").mean() > 0.5
+    assert decisions(frame, "churn").resolved.study.target.positive == "left"

@@ -26,8 +26,20 @@ def in_turn(*cells):
 
 @pytest.mark.parametrize(
     ("yes", "no"),
-    [("yes", "no"), ("1", "0"), ("1", "-1"), ("TRUE", "FALSE"), ("t", "f"), ("Ja", "Nein"), ("01", "00")]
-    + [("left", "stayed"), (">50K", "<=50K"), ("4", "2"), ("100%", "0%"), ("=cmd", "-none")],
+    [
+        ("yes", "no"),
+        ("1", "0"),
+        ("1", "-1"),
+        ("TRUE", "FALSE"),
+        ("t", "f"),
+        ("Ja", "Nein"),
+        ("01", "00"),
+        ("left", "stayed"),
+        (">50K", "<=50K"),
+        ("4", "2"),
+        ("100%", "0%"),
+        ("=cmd", "-none"),
+    ],
 )
 def test_two_values_are_classes_as_the_file_spells_them(yes, no, tmp_path):
     found = resolved(np.where(LEAVES, yes, no), tmp_path)
@@ -60,6 +72,9 @@ def test_mixed_spellings_are_one_class_and_the_report_says_so(tmp_path):
         (in_turn("AA", "Aa", "aa"), {}, ("AA", "Aa", "aa")),
         (in_turn(10, 2, 1), {"kind": "classes"}, ("1", "2", "10")),
         (in_turn("1", "2", "3+"), {"kind": "classes"}, ("1", "2", "3+")),
+        (in_turn("Yes", "No", "unknown", "Yes", "No", "Y", "N"), {}, ("No", "Yes", "unknown")),
+        (in_turn("none", "1", "2"), {}, ("1", "2", "none")),
+        (in_turn(1, 2, 999), {"kind": "classes"}, ("1", "2", "999")),
         (in_turn(1, 2, 3), {}, None),
         (in_turn(0, 1), {"kind": "amount"}, None),
     ],

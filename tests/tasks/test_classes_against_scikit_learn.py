@@ -138,8 +138,13 @@ def test_a_tree_has_its_leaves_shares_drawn_to_the_base_rate():
 
 @pytest.mark.parametrize(
     ("name", "parameters"),
-    [("dummy", {}), ("ridge", {"alpha": 1}), ("kernel", {"alpha": 0.1}), ("tree", {"min_samples_split": 50})]
-    + [("xgboost", {"n_estimators": 20})],
+    [
+        ("dummy", {}),
+        ("ridge", {"alpha": 1}),
+        ("kernel", {"alpha": 0.1}),
+        ("tree", {"min_samples_split": 50}),
+        ("xgboost", {"n_estimators": 20}),
+    ],
 )
 def test_a_class_that_a_fold_lacks_gets_a_small_chance(name, parameters):
     X, y = drawn(200, 4, 2)

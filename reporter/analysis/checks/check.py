@@ -32,6 +32,11 @@ class Evidence:
     evaluation: Evaluation
     threads: int
 
+    @property
+    def negligible_miss(self) -> float:
+        task = self.selection.validation.task
+        return task.negligible_share * (self.results.selected.headline.baseline[task.plain_metric] or 0)
+
 
 @dataclass(frozen=True)
 class Outcome(Generic[Facts]):

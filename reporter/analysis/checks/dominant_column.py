@@ -2,6 +2,7 @@
 
 from reporter.analysis.checks.check import Check, Evidence, Outcome, caution_if
 from reporter.analysis.results.part import Part
+from reporter.screen.leak import LeakForm
 
 
 class DominanceFacts(Part):
@@ -9,8 +10,9 @@ class DominanceFacts(Part):
     """The share of the target's variation, by the strongest column or by a pair."""
     only_together: bool = False
     tells_the_zeros: bool = False
+    mark: LeakForm | None = None
     settled_classes: tuple[str, ...] = ()
-    """Those that alone have some values of the column. `explained` is then the share of their rows that do."""
+    """Those that alone have the column's mark. `explained` is then the share of their rows that do."""
 
 
 def find_dominant_columns(evidence: Evidence) -> list[Outcome[DominanceFacts]]:
@@ -21,7 +23,8 @@ def find_dominant_columns(evidence: Evidence) -> list[Outcome[DominanceFacts]]:
         explained=dominance.explained,
         only_together=dominance.only_together,
         tells_the_zeros=dominance.tells_the_zeros,
-        settled_classes=tuple(evidence.resolved.shown_classes[place] for place in dominance.settled_classes),
+        settled_classes=tuple(evidence.resolved.shown_classes[place] for place in dominance.classes),
+        mark=dominance.mark,
     )
     return [Outcome(caution_if(dominance.looks_like_the_answer), facts, dominance.columns)]
 

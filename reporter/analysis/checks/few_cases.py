@@ -9,17 +9,27 @@ FEWEST_ROWS = 30
 
 class CaseFacts(Part):
     rarest: str
-    rows: int
-    """Of that class, among page one's."""
+    cases: int
+    """Of that class, among page one's rows."""
+    are_entities: bool
     others: int
     """Further classes with too few."""
 
 
 def count_cases(evidence: Evidence) -> list[Outcome[CaseFacts]]:
-    assert evidence.results.classes
-    rarest, *others = sorted(evidence.results.classes.by_class, key=lambda one: one.rows)
-    facts = CaseFacts(rarest=rarest.name, rows=rarest.rows, others=sum(one.rows < FEWEST_ROWS for one in others))
-    return [Outcome(caution_if(rarest.rows < FEWEST_ROWS), facts)]
+    scored, split = evidence.evaluation.headline, evidence.split
+    names = evidence.resolved.shown_classes
+    by_class = [scored.positions[scored.y == place] for place in range(len(names))]
+    are_entities = split.plan.settings.method == "group"
+    counts = [split.units_among(positions) if are_entities else len(positions) for positions in by_class]
+    fewest, *others = sorted(counts)
+    facts = CaseFacts(
+        rarest=names[counts.index(fewest)],
+        cases=fewest,
+        are_entities=are_entities,
+        others=sum(count < FEWEST_ROWS for count in others),
+    )
+    return [Outcome(caution_if(fewest < FEWEST_ROWS), facts)]
 
 
 CHECK = Check(

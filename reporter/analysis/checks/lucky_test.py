@@ -28,7 +28,9 @@ def compare_test_with_folds(evidence: Evidence) -> list[Outcome[LuckFacts]]:
     if headline.source == "pooled":
         return [Outcome(caution_if(headline.is_praised and (headline.test_gain or 0) <= 0), facts)]
     _, highest_plausible = headline.bounds[metric]
-    limit = max(LUCKY_RATIO * facts.test, highest_plausible, evidence.evaluation.rounding)
+    limit = max(
+        LUCKY_RATIO * facts.test, highest_plausible, facts.test + evidence.negligible_miss, evidence.evaluation.rounding
+    )
     return [Outcome(caution_if(facts.cv > limit), facts)]
 
 

@@ -21,7 +21,7 @@ def find_missed_classes(evidence: Evidence) -> list[Outcome[MissedFacts]]:
     # Where costs set the threshold, the misses are the cheaper way.
     has_costs = classes.acting and classes.acting.costs
     judged = [one for one in classes.by_class if one.rows >= FEWEST_ROWS]
-    if has_costs or not judged:
+    if has_costs or not judged or not evidence.results.selected.headline.is_useful:
         return [Outcome("not_applicable")]
     worst, *others = sorted(judged, key=lambda one: one.right / one.rows)
     also_missed = sum(one.right < LEAST_RECALL * one.rows for one in others)

@@ -44,7 +44,8 @@ def look_forward(evidence: Evidence) -> list[Outcome[DriftFacts]]:
     forward = task.misses(later.y, _predict_from_earlier(evidence, earlier, later))
     mixed = task.misses(later.y, later.predictions)
     least_rise, _ = bootstrap_mean(forward - mixed, split.clusters(later.positions), split.seed)
-    is_worse = least_rise > 0 and forward.mean() > (1 + DRIFT) * mixed.mean()
+    rise = forward.mean() - mixed.mean()
+    is_worse = least_rise > 0 and rise > max(DRIFT * mixed.mean(), evidence.negligible_miss)
     facts = DriftFacts(forward=forward.mean(), mixed=mixed.mean(), rows=len(later))
     return [Outcome(caution_if(is_worse), facts, [time])]
 

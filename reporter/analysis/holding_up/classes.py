@@ -34,12 +34,15 @@ def hold_up_classes(compared: Compared) -> HeldChances:
     spots = [_worst_spot(str(column), segments(cuts)) for column, cuts in compared.cuts.items()]
     reasons: dict[Reason, bool] = {"worse": common.verdict == "worse", "chances": reliability.standing == "off"}
     has_few_cases = model.task.cases(trial.scored.y) < FEWEST_ROWS
+    lacks_outcomes = reliability.standing == "off" and not np.ptp(trial.scored.y)
     is_wide = judging.is_wide(trial, common.promised_error, common.within_luck)
     return HeldChances(
         **dict(common),
         is_rough=common.verdict == "held" and (has_few_cases or is_wide),
         build_again=[reason for reason, applies in reasons.items() if applies],
-        check_first=find_doubt(trial, common.drift, common.verdict, total_ratio=None),
+        check_first="one_class"
+        if lacks_outcomes
+        else find_doubt(trial, common.drift, common.verdict, total_ratio=None),
         reported_log_loss=promise.scores["log_loss"] or 0,
         positive=None if decider.positive is None else names[decider.positive],
         promised_hits=promise.hits,

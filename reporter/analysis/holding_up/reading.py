@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from reporter.errors import quoted
+from reporter.predict.estimators import ReportClassifier
 from reporter.predict.model import ReportModel
 from reporter.predict.new_rows import LackingColumns, NewRows, read_new_rows
 from reporter.predict.typed_rows import TypedRows, type_rows
@@ -48,14 +49,18 @@ def read_for(model: ReportModel, table: Table, about_the_files: TableSettings) -
     inputs = TypedRows.joined([model.typed(rows) for rows in files])
     others = TypedRows.joined([_other_columns(model, rows, inputs) for rows in files])
     target = model.study.target.name
-    values = _true_values(model, _settled_by_the_file(others.frame[target], table, files[0].own_names[target]))
-    y = model.task.encode(values)
+    if isinstance(model, ReportClassifier):
+        y, is_of_a_new_class = model.read_classes(pd.concat([rows.cells[target] for rows in files]))
+        is_unreadable = np.zeros(len(y), dtype=bool)
+    else:
+        y = _true_values(model, _settled_by_the_file(others.frame[target], table, files[0].own_names[target]))
+        is_unreadable, is_of_a_new_class = others.unreadable[target], np.zeros(len(y), dtype=bool)
     return ModelsRows(
         inputs=inputs,
         frame=inputs.frame.join(others.frame),
         y=y,
-        is_unreadable=others.unreadable[target],
-        is_of_a_new_class=values.notna().to_numpy() & np.isnan(y),
+        is_unreadable=is_unreadable,
+        is_of_a_new_class=is_of_a_new_class,
         names_in_the_table=dict(files[0].own_names),
     )
 
@@ -79,8 +84,8 @@ def _settled_by_the_file(values: pd.Series, table: Table, name: str) -> pd.Serie
     return values.mask(values.notna() & table.frame[name].notna(), table.frame[name])
 
 
-def _true_values(model: ReportModel, column: pd.Series) -> pd.Series:
+def _true_values(model: ReportModel, column: pd.Series) -> np.ndarray:
     """A code for missing may first turn up in these rows."""
     are_codes_ruled_out = model.study.target.missing_codes == ()
     codes = None if are_codes_ruled_out else find_missing_codes({column.name: column}).get(column.name)
-    return without_codes(column, codes)
+    return model.task.encode(without_codes(column, codes))

@@ -107,7 +107,7 @@ def _nothing_to_score(model: ReportModel, skipped: dict[Skipped, int]) -> Nothin
         )
     if "unreadable" in skipped and "seen" not in skipped:
         return NothingToScore(
-            f"{target} cannot be read as it was in the model's own table. Write it in the same way and unit.",
+            f"{target} cannot be read as it was in the model's own table. Write it as a number in the same unit.",
             why="unreadable",
         )
     causes = {

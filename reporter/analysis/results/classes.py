@@ -4,8 +4,8 @@ from typing import Literal
 
 from reporter.analysis.results.part import Cell, Part, Real
 
-Standing = Literal["holds", "unsure", "off"]
-"""Whether chances can be taken at face value."""
+Standing = Literal["holds", "unsure", "doubtful", "off"]
+"""Whether chances can be taken at face value. `unsure` is for too few rows; `doubtful`, for a gap that may be luck."""
 
 
 class Reach(Part):
@@ -69,6 +69,10 @@ class Costs(Part):
     def saving(self) -> float:
         """Against the cheaper of the two ways that need no model."""
         return min(self.on_all, self.on_none) - self.by_the_model
+
+    @property
+    def extra_cost(self) -> float:
+        return -self.saving
 
     @property
     def saved_share(self) -> float:
@@ -147,7 +151,7 @@ class Reliability(Part):
     bands: list[ChanceSegment]
     standing: Standing
     example: ChanceSegment
-    """The band that is furthest off, if one is; and otherwise the highest that has enough rows."""
+    """The band that is furthest off, if one is; otherwise the highest that holds, or else all the rows."""
 
 
 class WrongRow(Part):
@@ -169,10 +173,7 @@ class ClassResults(Part):
     hits: Real
     """Page one's figure: the top tenth's share of the class of interest or, without one, the accuracy."""
     hits_bounds: tuple[Real, Real]
-    cases: int
-    """The rows of the class of interest, or outside the commonest class; or the other rows, if those are fewer."""
     commonest: str
-    """In the training rows."""
     commonest_share: Real
     acting: Acting | None
     confusion: list[list[int]]

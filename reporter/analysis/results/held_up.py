@@ -16,12 +16,14 @@ Adjustment = Literal["steps", "entities"]
 """Why the promise for these rows is not page one's figure: how far ahead they lie, or whose they are."""
 DriftKind = Literal["higher", "lower", "spread", "missing", "level", "new_levels", "other"]
 Reason = Literal["worse", "ranges", "bias", "chances"]
-Doubt = Literal["lost_input", "strange_input", "scale", "one_row"]
+Doubt = Literal["lost_input", "strange_input", "scale", "one_row", "one_class"]
 Ranges = Literal["held", "too_few", "excused", "short"]
 """`excused` is short, but by no more than luck explains."""
 Lean = Literal["none", "excused", "as_before", "new"]
 """Whether the bias is too small to matter, could be luck, was there when the model was built, or is new."""
 WhyNotHeldUp = Literal["no_model", "no_new_rows", "out_of_reach", "lacks_columns", "unreadable"]
+
+FEWEST_ROWS_FOR_A_TENTH = 50
 
 
 class ScoredModel(Part):
@@ -208,6 +210,10 @@ class HeldChances(Judged):
     @property
     def reported_error(self) -> float:
         return self.reported_log_loss
+
+    @property
+    def has_a_telling_tenth(self) -> bool:
+        return self.rows >= FEWEST_ROWS_FOR_A_TENTH and sum(one.rows > 0 for one in self.by_class) > 1
 
 
 HeldUp: TypeAlias = HeldAmounts | HeldChances

@@ -18,9 +18,13 @@ def rise_together(pairs: pd.DataFrame, validation: Validation, evaluation: Evalu
     rows = evaluation.headline
     if len(rows) < FEWEST_ROWS:
         return False
-    # Each fit has a level of its own, so rows are ranked among those of the same fit.
-    sizes = [*(len(fold.validation) for fold in validation.folds), len(evaluation.test)]
-    fit_of_row = np.repeat(np.arange(len(sizes)), sizes)[evaluation.among_unseen(rows.source)]
-    ranks = pairs.groupby(fit_of_row).rank(pct=True)
-    ranks -= ranks.groupby(fit_of_row).transform("mean")
+    ranks = centred_ranks(pairs, validation, evaluation)
     return is_clearly_positive(ranks.prod(axis=1).to_numpy(), split.clusters(rows.positions), MARGINS)
+
+
+def centred_ranks(values: pd.DataFrame, validation: Validation, evaluation: Evaluation) -> pd.DataFrame:
+    """Of page one's rows. Each fit has a level of its own, so rows are ranked among those of the same fit."""
+    sizes = [*(len(fold.validation) for fold in validation.folds), len(evaluation.test)]
+    fit_of_row = np.repeat(np.arange(len(sizes)), sizes)[evaluation.among_unseen(evaluation.headline.source)]
+    ranks = values.groupby(fit_of_row).rank(pct=True)
+    return ranks - ranks.groupby(fit_of_row).transform("mean")

@@ -39,6 +39,10 @@ class RunnerUp:
     """It can, where the study insists on another scale, or where a simpler model or rule will do."""
     ignores_the_past: bool
 
+    @property
+    def ties(self) -> bool:
+        return self.lead.low == self.lead.high == 0
+
 
 @dataclass(frozen=True, kw_only=True)
 class Flattery:

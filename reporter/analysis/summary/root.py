@@ -52,7 +52,7 @@ def summarise(results: Results) -> Summary:
         models=models,
         page_one=summarise_page_one(results),
         amount=summarise_amount(results, models),
-        classes=summarise_classes(results),
+        classes=summarise_classes(results, models),
         series=summarise_series(results.series) if results.series else None,
         checks=summarise_checks(results),
         data=summarise_data(results),

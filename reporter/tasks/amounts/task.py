@@ -28,6 +28,7 @@ class Amounts:
     plain_metric: ClassVar[str] = "mae"
     compared_metrics: ClassVar[tuple[str, ...]] = ("r2", "rmse", "mae", "mape")
     has_ranges: ClassVar[bool] = True
+    negligible_share: ClassVar[float] = 0.0
 
     target: TargetSettings
     ends: Limits = field(default_factory=Limits)

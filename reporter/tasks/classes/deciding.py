@@ -30,3 +30,7 @@ def threshold_from(settings: ModelSettings) -> float:
     if settings.cost_over is None or settings.cost_under is None:
         return EVEN_ODDS
     return settings.cost_over / (settings.cost_over + settings.cost_under)
+
+
+def row_costs(acts: np.ndarray, is_case: np.ndarray, settings: ModelSettings) -> np.ndarray:
+    return (settings.cost_over or 0) * (acts & ~is_case) + (settings.cost_under or 0) * (is_case & ~acts)

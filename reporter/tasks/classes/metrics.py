@@ -6,8 +6,9 @@ from functools import partial
 import numpy as np
 from scipy.stats import rankdata
 
+from reporter.study.schema import ModelSettings
 from reporter.tasks.classes.chances import CLASS_AXIS, chances_of, log_chances, of_own_class, outcomes_of
-from reporter.tasks.classes.deciding import Decider
+from reporter.tasks.classes.deciding import Decider, row_costs
 from reporter.tasks.metric import Metric
 from reporter.tasks.scoring import COST
 
@@ -113,8 +114,8 @@ def class_metrics(decider: Decider) -> list[Metric]:
     ]
 
 
-def cost_metric(decider: Decider, false_alarm: float, miss: float) -> Metric:
-    costs = partial(_costs, decider, false_alarm, miss)
+def cost_metric(decider: Decider, settings: ModelSettings) -> Metric:
+    costs, false_alarm, miss = partial(_costs, decider, settings), settings.cost_over, settings.cost_under
     return Metric(
         name=COST,
         label="Cost",
@@ -133,9 +134,8 @@ def _accuracy(decider: Decider, y: np.ndarray, scores: np.ndarray) -> np.ndarray
     return (decider(chances_of(scores)) == y).mean(axis=-1)
 
 
-def _costs(decider: Decider, false_alarm: float, miss: float, y: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    is_named, is_case = decider(chances_of(scores)) == decider.positive, y == decider.positive
-    return false_alarm * (is_named & ~is_case) + miss * (is_case & ~is_named)
+def _costs(decider: Decider, settings: ModelSettings, y: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    return row_costs(decider(chances_of(scores)) == decider.positive, y == decider.positive, settings)
 
 
 def _of_chances(decider: Decider, score: OfOneClass, y: np.ndarray, scores: np.ndarray) -> np.ndarray:

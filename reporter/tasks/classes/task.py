@@ -30,6 +30,7 @@ class Classes:
     plain_metric: ClassVar[str] = "log_loss"
     compared_metrics: ClassVar[tuple[str, ...]] = ("log_loss", "brier", "auc", "accuracy")
     has_ranges: ClassVar[bool] = False
+    negligible_share: ClassVar[float] = 0.05
 
     names: tuple[str, ...]
     labels: tuple[Label, ...]
@@ -76,9 +77,7 @@ class Classes:
 
     def metrics(self, settings: ModelSettings) -> list[Metric]:
         metrics = class_metrics(self.decider)
-        if settings.cost_over is None or settings.cost_under is None:
-            return metrics
-        return [*metrics, cost_metric(self.decider, settings.cost_over, settings.cost_under)]
+        return metrics if settings.cost_over is None else [*metrics, cost_metric(self.decider, settings)]
 
     def for_own_metric(self, y: np.ndarray, predictions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         chances, positive = chances_of(predictions), self.decider.positive

@@ -6,6 +6,7 @@ from reporter.analysis.results.classes import Acting, AtThreshold, Costs, Reach
 from reporter.analysis.sections.classes.calls import TENTH, Calls
 from reporter.analysis.uncertainty import bootstrap_mean
 from reporter.study.schema import ModelSettings
+from reporter.tasks.classes.deciding import row_costs
 
 SHARES = np.arange(1, 101) / 100
 THRESHOLDS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99)
@@ -39,7 +40,7 @@ def _at(threshold: float, calls: Calls, settings: ModelSettings) -> AtThreshold:
         false_alarms=(acts & ~is_case).sum(),
         misses=(~acts & is_case).sum(),
         left_alone=(~acts & ~is_case).sum(),
-        cost=None if settings.cost_over is None else _row_costs(acts, is_case, settings).mean(),
+        cost=None if settings.cost_over is None else row_costs(acts, is_case, settings).mean(),
     )
 
 
@@ -47,8 +48,8 @@ def _costs(calls: Calls, settings: ModelSettings, clusters: np.ndarray, seed: in
     if settings.cost_over is None or settings.cost_under is None:
         return None
     everyone = np.ones(len(calls), dtype=bool)
-    ways = (calls.stated >= calls.decider.threshold, everyone, ~everyone)
-    by_the_model, on_all, on_none = (_row_costs(acts, calls.came_true, settings) for acts in ways)
+    ways = (calls.called == calls.decider.positive, everyone, ~everyone)
+    by_the_model, on_all, on_none = (row_costs(acts, calls.came_true, settings) for acts in ways)
     return Costs(
         false_alarm=settings.cost_over,
         miss=settings.cost_under,
@@ -57,7 +58,3 @@ def _costs(calls: Calls, settings: ModelSettings, clusters: np.ndarray, seed: in
         on_none=on_none.mean(),
         saving_bounds=bootstrap_mean(min(on_all, on_none, key=np.mean) - by_the_model, clusters, seed),
     )
-
-
-def _row_costs(acts: np.ndarray, is_case: np.ndarray, settings: ModelSettings) -> np.ndarray:
-    return (settings.cost_over or 0) * (acts & ~is_case) + (settings.cost_under or 0) * (is_case & ~acts)

@@ -10,6 +10,7 @@ from reporter.analysis.evaluation import Scored
 from reporter.analysis.results.classes import Acting
 from reporter.analysis.results.selected import EntityErrors, Headline, Tenths, Without
 from reporter.analysis.sections.classes.calls import TENTH, Calls
+from reporter.analysis.sections.classes.verdict import allowing_for_the_mix
 from reporter.analysis.sections.contest import Contest
 from reporter.analysis.sections.headline import contest_headline
 from reporter.analysis.sections.own import Analysed
@@ -33,7 +34,10 @@ def describe_headline(found: Analysed, calls: Calls, acting: Acting | None) -> H
     tenths = _tenths(found, calls, acting) if acting else None
     headline = contest_headline(contest, bounds, sorts_well=bool(tenths and tenths.differ))
     own = {"tenths": tenths, "entities": _entities(found, calls), "without": _without(found, contest, calls)}
-    return headline.model_copy(update=own)
+    headline = headline.model_copy(update=own)
+    if selection.chose_simple_rule:
+        return headline.model_copy(update={"scores": headline.baseline})
+    return headline.model_copy(update={"verdict": allowing_for_the_mix(headline, found, calls)})
 
 
 def hits_interval(calls: Calls, clusters: np.ndarray, seed: int) -> tuple[float, float]:

@@ -12,9 +12,11 @@ from reporter.analysis.sections.segments import Cut
 from reporter.margins import TAILS, mean_margin
 
 EDGES = (0.005, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.95)
-FEWEST_BAND_ROWS = 30
-# A gap matters from this size on; near 0 or 1, from this share of the way to that end, but never under the last.
-LARGE_GAP, LARGE_SHARE, SMALLEST_GAP = 0.05, 0.4, 0.002
+FEWEST_BAND_ROWS, FEWEST_ROWS = 30, 100
+# A gap matters from this size on; nearer to 0 or 1, from this share of the way to that end;
+LARGE_GAP, LARGE_SHARE = 0.05, 0.4
+# but never under these.
+SMALLEST_GAP_NEAR_NONE, SMALLEST_GAP_NEAR_ALL = 0.002, 0.02
 # Many bands are tried, so a gap must exceed its 95% margin this many times to be beyond luck, or to raise a doubt.
 MARGINS, DOUBTFUL_MARGINS = 1.6, 1.25
 # With a wider margin than this, chances that came true could still be well off.
@@ -31,11 +33,11 @@ def describe_reliability(calls: Calls, clusters: np.ndarray, straying: float = 1
     large = [band for band in bands if _is_large(band.mean_chance, band.gap)]
     if doubtful := [band for band in large if band.gap > DOUBTFUL_MARGINS * band.margin]:
         furthest = max(doubtful, key=lambda one: one.gap)
-        return Reliability(overall=overall, bands=bands, standing="unsure", example=furthest)
-    example = next((band for band in reversed(bands) if band.margin <= WIDEST_MARGIN), bands[-1])
-    # A gap within its margin is still no proof of the chances, if a reader would call it large.
-    are_proven = example.standing == overall.standing == "holds"
-    return Reliability(overall=overall, bands=bands, standing="holds" if are_proven else "unsure", example=example)
+        return Reliability(overall=overall, bands=bands, standing="doubtful", example=furthest)
+    proven = [band for band in bands if band.standing == "holds"]
+    if not proven or len(calls) < FEWEST_ROWS:
+        return Reliability(overall=overall, bands=bands, standing="unsure", example=overall)
+    return Reliability(overall=overall, bands=bands, standing="holds", example=proven[-1])
 
 
 def describe_segments(calls: Calls, cuts: list[Cut], clusters: np.ndarray, straying: float = 1) -> list[ChanceSegment]:
@@ -83,4 +85,6 @@ def _standing(chance: float, gap: float, margin: float) -> Standing:
 
 
 def _is_large(chance: float, gap: float) -> bool:
-    return gap > np.clip(LARGE_SHARE * min(chance, 1 - chance), SMALLEST_GAP, LARGE_GAP)
+    near_none = max(LARGE_SHARE * chance, SMALLEST_GAP_NEAR_NONE)
+    near_all = max(LARGE_SHARE * (1 - chance), SMALLEST_GAP_NEAR_ALL)
+    return gap > min(LARGE_GAP, near_none, near_all)

@@ -1,5 +1,7 @@
 """Gathers the sections of classes."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from reporter.analysis.evaluation import Scored
@@ -29,16 +31,15 @@ def describe_classes(found: Analysed) -> OwnSections:
     def largest_misses(scored: Scored, count: int) -> list[WrongRow]:
         return surest_mistakes(Calls(scored, decider), count, lister, names)
 
-    calls = Calls(evaluation.headline, decider)
+    calls = Calls(_alike(evaluation.headline) if found.selection.chose_simple_rule else evaluation.headline, decider)
     clusters = split.clusters(calls.scored.positions)
     acting = describe_acting(calls, study.models, clusters, split.seed)
     cuts = {name: cut_by_column(calls.scored, resolved, name) for name in lister.inputs}
-    commonest = int(np.bincount(evaluation.training_y.astype(int)).argmax())
+    commonest = int(np.bincount(calls.scored.y.astype(int)).argmax())
     recalibration = found.selection.final.ensemble.recipe.recalibration
     classes = ClassResults(
         hits=calls.hits,
         hits_bounds=hits_interval(calls, clusters, split.seed),
-        cases=task.cases(calls.scored.y),
         commonest=names[commonest],
         commonest_share=np.mean(calls.scored.y == commonest),
         acting=acting,
@@ -64,6 +65,11 @@ def describe_classes(found: Analysed) -> OwnSections:
         leans=Calls(evaluation.unseen, decider).leans,
         classes=classes,
     )
+
+
+def _alike(scored: Scored) -> Scored:
+    """The base rate differs a little from fold to fold, which must not pass for an order of the rows."""
+    return replace(scored, predictions=scored.predictions.mean(axis=1, keepdims=True).repeat(len(scored), axis=1))
 
 
 def _rows_by_class(y: np.ndarray, names: list[str]) -> dict[str, int]:
