@@ -22,6 +22,8 @@ SPARE_LEVELS, LEVELS_PER_CLASS, FEWEST_ROWS_PER_LEVEL = 10, 2, 5
 SLIPS = 0.02
 # A column that a class was cut from is filled in this share of the rows.
 FILLED_SHARE = 0.5
+# So many columns that each part the classes are measurements, if the classes are easy in any case.
+MANY_MEASURES = 8
 # A column goes with a leak from this rank correlation on, if it also tells the class this well by itself.
 CLOSE_RANKS, TELLING = 0.9, 0.5
 
@@ -29,21 +31,27 @@ CLOSE_RANKS, TELLING = 0.9, 0.5
 def find_class_leaks(lineup: Lineup) -> list[Leak]:
     """At most one for each column, in the form that says most."""
     proven = [*_cuts(lineup), *_telling_marks(lineup), *_other_labels(lineup)]
-    measured = [leak for leak in proven if _could_be_measured(leak, lineup)]
+    measured = _could_be_measured(proven, lineup)
     if measured and classes_are_easy(lineup, {leak.culprits[0] for leak in proven}):
         proven = [leak for leak in proven if leak not in measured]
     found = {name: leaks[0] for name, leaks in grouped(proven, key=lambda leak: leak.culprits[0]).items()}
     return [*found.values(), *_companions(lineup, set(found))]
 
 
-def _could_be_measured(leak: Leak, lineup: Lineup) -> bool:
-    """Ink that only one digit leaves in a pixel looks like spending on a card that was granted.
+def _could_be_measured(leaks: list[Leak], lineup: Lineup) -> list[Leak]:
+    """On a coarse scale, classes that are far apart can lie one step apart, or one can have a value to itself.
 
-    And on a coarse scale, classes that are far apart can still lie only one step apart.
+    And ink that only one digit leaves in many pixels looks like spending on a card that was granted.
     """
-    if leak.form == "cut":
-        return len(np.unique(lineup.amounts[:, lineup.columns == leak.culprits[0]])) < FEWEST_FOR_DENSITY
-    return leak.form in ("nonzero_by_class", "zero_by_class", "own_levels")
+    by_value = [leak for leak in leaks if leak.form in ("cut", "nonzero_by_class", "zero_by_class", "own_levels")]
+    if len({leak.culprits for leak in by_value}) >= MANY_MEASURES:
+        return by_value
+    first_features = {suspect.column: suspect for suspect in reversed(lineup.suspects)}
+    return [leak for leak in by_value if _is_coarse(first_features[leak.culprits[0]])]
+
+
+def _is_coarse(suspect: Suspect) -> bool:
+    return len(pd.unique(suspect.values)) < FEWEST_FOR_DENSITY
 
 
 def _telling_marks(lineup: Lineup) -> Iterator[Leak]:
@@ -77,9 +85,12 @@ def _cuts(lineup: Lineup) -> Iterator[Leak]:
 
 
 def _companions(lineup: Lineup, culprits: set[str]) -> Iterator[Leak]:
-    """As a share of income goes with the spending that it was worked out from."""
+    """As a share of income goes with the spending that it was worked out from.
+
+    Any good input goes with a mere code for the classes, so only a leak with many values has companions.
+    """
     amounts = [suspect for suspect in lineup.suspects if suspect.kind == "amount"]
-    leaking = [suspect for suspect in amounts if suspect.column in culprits]
+    leaking = [suspect for suspect in amounts if suspect.column in culprits and not _is_coarse(suspect)]
     others = {suspect.column: suspect for suspect in reversed(amounts) if suspect.column not in culprits}
     for suspect in others.values() if leaking else ():
         source = next((one for one in leaking if _go_together(one, suspect)), None)

@@ -131,7 +131,7 @@ def test_twenty_classes_and_one_of_interest():
 @pytest.mark.parametrize("make", [with_every_model, lambda: with_a_test_file(has_costs=True)])
 def test_no_sentence_is_left_over_from_amounts(make):
     words = r"\b(RMSE|MAE|MAPE|R²|estimates|estimated|off by \d|ranges?|too high|residuals?|log target|nan|None)\b"
-    text = text_of(make()).replace("None is singled out", "")
+    text = text_of(make())
     assert re.findall(words, text) == []
 
 

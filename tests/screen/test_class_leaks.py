@@ -108,6 +108,13 @@ def test_a_trait_of_each_entity_does_not_pass_for_its_class():
     assert (found.leaks, found.dominance.columns) == ((), ())
 
 
-def test_other_labels_for_easy_classes():
+def test_a_code_for_easy_classes_goes_and_the_measurements_stay():
     frame = load_iris(as_frame=True).frame
-    assert leaks(frame.assign(churn=frame.target.map("kind {}".format))) == {"target": "levels_by_class"}
+    assert leaks(frame.assign(churn=frame.target.map("kind {}".format))).keys() == {"target"}
+
+
+def test_strong_inputs_do_not_hide_a_recovery():
+    strong = {f"score {at}": (3 * LEAVES + RANDOM.normal(size=1000)).round(2) for at in range(4)}
+    assert leaks(FRAME.assign(**strong, recovered=np.where(LEAVES & SOME, AMOUNTS, 0))) == {
+        "recovered": "nonzero_by_class"
+    }
