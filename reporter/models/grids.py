@@ -26,6 +26,8 @@ VERY_MANY_FEATURES = 250
 # For classes, once the rows times the trees of one round pass the first number, boosting takes fewer and larger steps:
 # by the root of the excess, up to the second number.
 UNHURRIED_ROWS, MOST_HASTE = 12_000, 3
+# Each class grows its own trees, so the classes share the bins among them.
+SHARED_BINS, FEWEST_BINS = 256, 32
 
 
 def no_penalty(problem: Problem) -> list[Parameters]:
@@ -124,7 +126,7 @@ def _boosting_for_classes(problem: Problem) -> list[Parameters]:
     """A row weighs at most a quarter here, and far less once its class is nearly sure, so leaves may be lighter."""
     trees_per_round = problem.outputs if problem.outputs > 2 else 1
     haste = min(max(problem.rows * trees_per_round / UNHURRIED_ROWS, 1) ** 0.5, MOST_HASTE)
-    bins = 32 if problem.features > VERY_MANY_FEATURES else 128
+    bins = FEWEST_BINS if problem.features > VERY_MANY_FEATURES else max(SHARED_BINS // problem.outputs, FEWEST_BINS)
     shallow: Parameters = {
         "max_depth": 4,
         "learning_rate": round(0.05 * haste, 2),
