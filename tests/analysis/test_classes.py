@@ -68,6 +68,7 @@ def test_costs_set_the_threshold_and_the_saving():
     assert costs.by_the_model == approx((acting.chosen.false_alarms + 4 * acting.chosen.misses) / 3000)
     assert report.classes.confusion[0][1] == acting.chosen.false_alarms
     assert f"for acting on none: a saving of {costs.on_all - costs.by_the_model:.3f}" in report.verdict
+    assert f"which takes no skill, would be right for {1 - leaves.mean():.0%}" in text_of(report)
     predicted = report.model.predict_ranges(TEST)
     assert ((predicted.prediction == "yes") == (predicted.probability_yes >= 0.2)).all()
 
