@@ -4,8 +4,11 @@ from typing import Literal
 
 from reporter.analysis.results.part import Cell, Part, Real
 
-Standing = Literal["holds", "unsure", "doubtful", "off"]
-"""Whether chances can be taken at face value. `unsure` is for too few rows; `doubtful`, for a gap that may be luck."""
+Standing = Literal["holds", "unsure", "rough", "doubtful", "off"]
+"""Whether chances can be taken at face value.
+
+`unsure` is for too few rows; `rough`, for a small gap beyond luck; `doubtful`, for a large one that may be luck.
+"""
 
 
 class Reach(Part):

@@ -17,6 +17,8 @@ FEWEST_BAND_ROWS, FEWEST_ROWS = 30, 100
 LARGE_GAP, LARGE_SHARE = 0.05, 0.4
 # but never under these.
 SMALLEST_GAP_NEAR_NONE, SMALLEST_GAP_NEAR_ALL = 0.002, 0.02
+# This share of a gap that matters is worth a word, if it is beyond luck.
+NOTICEABLE = 0.5
 # Many bands are tried, so a gap must exceed its 95% margin this many times to be beyond luck, or to raise a doubt.
 MARGINS, DOUBTFUL_MARGINS = 1.6, 1.25
 # With a wider margin than this, chances that came true could still be well off.
@@ -34,6 +36,9 @@ def describe_reliability(calls: Calls, clusters: np.ndarray, straying: float = 1
     if doubtful := [band for band in large if band.gap > DOUBTFUL_MARGINS * band.margin]:
         furthest = max(doubtful, key=lambda one: one.gap)
         return Reliability(overall=overall, bands=bands, standing="doubtful", example=furthest)
+    if rough := [band for band in bands if _is_noticeable(band)]:
+        furthest = max(rough, key=lambda band: band.gap)
+        return Reliability(overall=overall, bands=bands, standing="rough", example=furthest)
     proven = [band for band in bands if band.standing == "holds"]
     if not proven or len(calls) < FEWEST_ROWS:
         return Reliability(overall=overall, bands=bands, standing="unsure", example=overall)
@@ -82,6 +87,10 @@ def _standing(chance: float, gap: float, margin: float) -> Standing:
     if _is_large(chance, gap):
         return "off" if gap > MARGINS * margin else "unsure"
     return "holds" if margin <= WIDEST_MARGIN else "unsure"
+
+
+def _is_noticeable(band: ChanceSegment) -> bool:
+    return band.gap > MARGINS * band.margin and _is_large(band.mean_chance, band.gap / NOTICEABLE)
 
 
 def _is_large(chance: float, gap: float) -> bool:
