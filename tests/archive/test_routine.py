@@ -12,7 +12,7 @@ from pytest import approx
 
 import reporter
 from reporter import InputError
-from reporter.analysis.results.held_up import HeldAmounts
+from reporter.analysis.results.held_up import HeldAmounts, HeldChances
 from reporter.analysis.results.root import Results
 from reporter.archive.entries import read_entries
 from reporter.archive.finding import find_model, find_study
@@ -279,6 +279,16 @@ def test_a_format_2_study_opens_whole(tmp_path):
     assert built(tmp_path, pd.concat([pd.read_csv(FIXTURES / "format-2" / "new.csv"), GROWN[:50]]))[1]["changes"][
         "held_up"
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "page"), [("results.json", Results, report_html), ("score.json", HeldChances, score_html)]
+)
+def test_stored_figures_of_classes_open_whole(name, kind, page):
+    stored = (FIXTURES / "format-2" / "classes" / name).read_text()
+    opened = kind.model_validate_json(stored)
+    assert json.loads(opened.model_dump_json(exclude_unset=True)) == json.loads(stored)
+    assert "from a chance of 20% on" in Markup(page(opened)).striptags()
 
 
 def test_an_archived_build_reads_new_rows_as_its_table_is_now_written(tmp_path):
