@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from reporter.errors import InputError, quoted
+from reporter.split.class_times import that_can_date_classes, without_history
 from reporter.split.entities import Entities, find_entities
 from reporter.split.given import why_no_test_of
 from reporter.split.horizon import settle_horizon
@@ -13,10 +14,6 @@ from reporter.study.roles import is_year
 from reporter.study.schema import SplitMethod, SplitSettings
 
 NAMED_COLUMNS = 3
-# For classes, a column of dates counts as the time if it is filled in this share of each class's rows,
-DATED_SHARE = 0.75
-# and parts them if it has a date to start from, one for each of two folds, and one for the test.
-FEWEST_DATES = 4
 
 
 @dataclass(frozen=True)
@@ -131,22 +128,9 @@ def _find_time(resolved: Resolved) -> tuple[Regular | None, str | None]:
     passing_years = [name for name in years if not names.words(name) & names.MAKING]
     regular = find_series(resolved, [stated] if stated else dates + passing_years)
     if resolved.classes:
-        regular = _without_history(regular, resolved)
-        dates, years = _mostly_filled(dates, resolved), _mostly_filled(years, resolved)
+        regular = without_history(regular, resolved)
+        dates, years = that_can_date_classes(dates, resolved), that_can_date_classes(years, resolved)
     return regular, stated or (regular.time if regular else _column_that_dates_rows(dates, years))
-
-
-def _without_history(regular: Regular | None, resolved: Resolved) -> Regular | None:
-    """Classes are not forecast from their own past, so their rows are only split by time."""
-    if regular is None or not _mostly_filled([regular.time], resolved):
-        return None
-    return Regular(regular.time, None) if resolved.frame[regular.time].nunique() >= FEWEST_DATES else None
-
-
-def _mostly_filled(columns: list[str], resolved: Resolved) -> list[str]:
-    """A date that one class lacks, such as that of leaving, does not date the rows."""
-    filled_shares = resolved.frame[columns].notna().groupby(resolved.target_numbers).mean()
-    return [name for name in columns if filled_shares[name].min() >= DATED_SHARE]
 
 
 def _column_that_dates_rows(dates: list[str], years: list[str]) -> str | None:

@@ -165,6 +165,12 @@ def test_true_chances_are_seldom_called_off_and_skewed_ones_are():
     assert sum(standing(0.6) == "off" for _ in range(20)) == 20
 
 
+def test_a_handful_of_rows_does_not_speak_for_a_large_table():
+    chances = np.repeat([0.5, 0.3], [100_000, 100])
+    happened = (np.arange(100_100) % 2 == 0) | (chances < 0.5)
+    assert describe_reliability(calls_of(chances, happened), np.arange(100_100)).standing == "holds"
+
+
 @pytest.mark.parametrize(("came_true", "expected"), [(14, "holds"), (11, "rough"), (9, "off")])
 def test_a_small_gap_beyond_luck_is_not_said_to_hold(came_true, expected):
     calls = calls_of(np.full(5000, 0.15), np.arange(5000) % 100 < came_true)

@@ -71,6 +71,15 @@ def test_a_few_missing_dates_keep_the_split_by_time_and_a_date_of_leaving_makes_
     assert decisions(frame.assign(day=of_leaving), "churn").split.plan.settings.method == "stable"
 
 
+@pytest.mark.parametrize("unit", ["D", "W"])
+def test_a_date_that_a_lapse_was_cut_from_does_not_date_the_rows(unit):
+    frame, ago = customers(900), np.random.default_rng(0).integers(0, 40, 900)
+    frame["last_order"] = pd.Timestamp("2024-01-01") - pd.to_timedelta(ago, unit)
+    assert decisions(frame.sort_values("churn"), "churn").split.plan.settings.time == "last_order"
+    settings = decisions(frame.assign(churn=np.where(ago > 25, "yes", "no")), "churn").split.plan.settings
+    assert (settings.method, settings.time) == ("stable", None)
+
+
 def test_the_training_rows_settle_which_class_is_the_rarer():
     late = np.arange(500) >= 400
     frame = customers(500).assign(day=pd.date_range("2022-01-01", periods=500))

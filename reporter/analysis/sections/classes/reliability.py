@@ -13,6 +13,8 @@ from reporter.margins import TAILS, mean_margin
 
 EDGES = (0.005, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.95)
 FEWEST_BAND_ROWS, FEWEST_ROWS = 30, 100
+# In a large table a band also has this share of the rarer outcome's rows, so that a handful cannot speak for all.
+LEAST_BAND_SHARE = 0.02
 # A gap matters from this size on; nearer to 0 or 1, from this share of the way to that end;
 LARGE_GAP, LARGE_SHARE = 0.05, 0.4
 # but never under these.
@@ -28,7 +30,7 @@ WIDEST_MARGIN = 0.1
 def describe_reliability(calls: Calls, clusters: np.ndarray, straying: float = 1) -> Reliability:
     """`straying` widens the margins, for rows that are known to go wrong together in ways that no cluster shows."""
     everyone = Cut(np.arange(len(calls)), low=calls.stated.min(), high=calls.stated.max())
-    overall, *bands = describe_segments(calls, [everyone, *_bands(calls.stated)], clusters, straying)
+    overall, *bands = describe_segments(calls, [everyone, *_bands(calls)], clusters, straying)
     if any(one.is_off for one in (overall, *bands)):
         furthest = max((band for band in bands if band.is_off), key=lambda band: band.gap, default=overall)
         return Reliability(overall=overall, bands=bands, standing="off", example=furthest)
@@ -49,12 +51,14 @@ def describe_segments(calls: Calls, cuts: list[Cut], clusters: np.ndarray, stray
     return [_segment(calls.take(cut.rows), cut, clusters[cut.rows], straying) for cut in cuts]
 
 
-def _bands(chances: np.ndarray) -> list[Cut]:
+def _bands(calls: Calls) -> list[Cut]:
     """From the top down, a band reaches to the first edge that gives it enough rows and leaves enough."""
+    chances, came_true = calls.stated, calls.came_true.sum()
+    fewest_rows = max(FEWEST_BAND_ROWS, LEAST_BAND_SHARE * min(came_true, len(calls) - came_true))
     edges = [np.inf]
     for edge in reversed(EDGES):
         within, below = ((chances >= edge) & (chances < edges[-1])).sum(), (chances < edge).sum()
-        if min(within, below) >= FEWEST_BAND_ROWS:
+        if min(within, below) >= fewest_rows:
             edges.append(edge)
     bands = (np.flatnonzero((chances >= low) & (chances < high)) for low, high in pairwise([0, *edges[::-1]]))
     return [Cut(rows, low=chances[rows].min(), high=chances[rows].max()) for rows in bands]
