@@ -45,14 +45,14 @@ class ReportClassifier(ClassifierMixin, ReportModel):
 
     def predict(self, X: Source) -> np.ndarray:
         """By the study's threshold."""
-        return self._labels[self.task.decider(self.task.estimates(self._predictions(X)))]
+        return self._labels[self._called(X)]
 
     def predict_proba(self, X: Source) -> np.ndarray:
         return self.task.estimates(self._predictions(X))[np.argsort(self._labels)].T
 
     def score(self, X: Source, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The accuracy, however `y` spells the classes."""
-        called = self.task.decider(self.task.estimates(self._predictions(X)))
+        called = self._called(X)
         return float(accuracy_score(self._encoded_targets(y), called, sample_weight=sample_weight))
 
     def read_classes(self, cells: pd.Series) -> tuple[np.ndarray, np.ndarray]:
@@ -64,6 +64,9 @@ class ReportClassifier(ClassifierMixin, ReportModel):
         y = self.task.encode(typed)
         y[is_unreadable] = self.task.encode(convert(cells[is_unreadable], Spelling(kind="words")).values)
         return y, (typed.notna().to_numpy() | is_unreadable) & np.isnan(y)
+
+    def _called(self, X: Source) -> np.ndarray:
+        return self.task.decider(self.task.estimates(self._predictions(X)))
 
     def _encoded_targets(self, y: ArrayLike) -> np.ndarray:
         cells, labels = pd.Series(np.ravel(y)), pd.Series(self.task.labels)

@@ -46,8 +46,7 @@ def _could_be_measured(leaks: list[Leak], lineup: Lineup) -> list[Leak]:
     by_value = [leak for leak in leaks if leak.form in ("cut", "nonzero_by_class", "zero_by_class", "own_levels")]
     if len({leak.culprits for leak in by_value}) >= MANY_MEASURES:
         return by_value
-    first_features = {suspect.column: suspect for suspect in reversed(lineup.suspects)}
-    return [leak for leak in by_value if _is_coarse(first_features[leak.culprits[0]])]
+    return [leak for leak in by_value if _is_coarse(lineup.first_features[leak.culprits[0]])]
 
 
 def _is_coarse(suspect: Suspect) -> bool:

@@ -45,10 +45,9 @@ def marks_of(lineup: Lineup) -> Iterator[Mark]:
     for name, gaps in lineup.gaps.items():
         yield from _mark(name, "filled_by_class", ~gaps, lineup.y, SOME_ROWS)
         yield from _mark(name, "empty_by_class", gaps, lineup.y, MOST_ROWS)
-    first_features = {suspect.column: suspect for suspect in reversed(lineup.suspects)}
-    for name in filter(first_features.__contains__, lineup.gaps):
+    for suspect in [lineup.first_features[name] for name in lineup.gaps if name in lineup.first_features]:
         # Among many classes, some lack a value by nature.
-        yield from (mark for mark in _marks_of_values(first_features[name], lineup) if len(mark.classes) == 1)
+        yield from (mark for mark in _marks_of_values(suspect, lineup) if len(mark.classes) == 1)
 
 
 def find_class_dominance(lineup: Lineup, gone: set[str]) -> Dominance:

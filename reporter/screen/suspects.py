@@ -55,6 +55,11 @@ class Lineup:
         return [suspect for suspect in self.suspects if suspect.kind == "label"]
 
     @cached_property
+    def first_features(self) -> dict[str, Suspect]:
+        """By column: a date's trend, say, and not its weekday."""
+        return {suspect.column: suspect for suspect in reversed(self.suspects)}
+
+    @cached_property
     def amounts(self) -> np.ndarray:
         """One column per suspect that is an amount."""
         values = [suspect.values for suspect in self.suspects if suspect.kind == "amount"]

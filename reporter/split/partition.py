@@ -74,6 +74,11 @@ class Split:
         return len(self.reserve) > 0
 
     @property
+    def mixes_may_differ(self) -> bool:
+        """Later rows, or those of a test file, need not have the training rows' mix of classes."""
+        return self.test_is_given or self.plan.settings.method == "time"
+
+    @property
     def seed(self) -> int:
         return self.plan.settings.seed
 

@@ -21,7 +21,7 @@ class MixFacts(Part):
 def compare_mixes(evidence: Evidence) -> list[Outcome[MixFacts]]:
     target, split = evidence.results.target, evidence.split
     assert isinstance(target, ClassTarget)
-    if not len(split.test) or not (split.test_is_given or split.plan.settings.method == "time"):
+    if not len(split.test) or not split.mixes_may_differ:
         return [Outcome("not_applicable")]
     names = [target.positive] if target.positive else list(target.rows)
     before, after, overall = (

@@ -52,7 +52,7 @@ class Calls:
     def leans(self) -> np.ndarray:
         return self.stated - self.came_true
 
-    @property
+    @cached_property
     def hits(self) -> float:
         """Page one's figure: the top tenth's share of the class of interest or, without one, the accuracy."""
         if self.decider.positive is None:

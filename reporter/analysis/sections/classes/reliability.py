@@ -31,20 +31,22 @@ def describe_reliability(calls: Calls, clusters: np.ndarray, straying: float = 1
     """`straying` widens the margins, for rows that are known to go wrong together in ways that no cluster shows."""
     everyone = Cut(np.arange(len(calls)), low=calls.stated.min(), high=calls.stated.max())
     overall, *bands = describe_segments(calls, [everyone, *_bands(calls)], clusters, straying)
-    if any(one.is_off for one in (overall, *bands)):
-        furthest = max((band for band in bands if band.is_off), key=lambda band: band.gap, default=overall)
-        return Reliability(overall=overall, bands=bands, standing="off", example=furthest)
-    large = [band for band in bands if _is_large(band.mean_chance, band.gap)]
-    if doubtful := [band for band in large if band.gap > DOUBTFUL_MARGINS * band.margin]:
-        furthest = max(doubtful, key=lambda one: one.gap)
-        return Reliability(overall=overall, bands=bands, standing="doubtful", example=furthest)
-    if rough := [band for band in bands if _is_noticeable(band)]:
-        furthest = max(rough, key=lambda band: band.gap)
-        return Reliability(overall=overall, bands=bands, standing="rough", example=furthest)
+    standing, example = _judge(overall, bands)
+    return Reliability(overall=overall, bands=bands, standing=standing, example=example)
+
+
+def _judge(overall: ChanceSegment, bands: list[ChanceSegment]) -> tuple[Standing, ChanceSegment]:
+    """The worst that can be said, with the band that shows it best."""
+    faults: dict[Standing, list[ChanceSegment]] = {
+        "off": [band for band in bands if band.is_off] or ([overall] if overall.is_off else []),
+        "doubtful": [band for band in bands if _is_doubtful(band)],
+        "rough": [band for band in bands if _is_noticeable(band)],
+    }
+    for standing, faulty in faults.items():
+        if faulty:
+            return standing, max(faulty, key=lambda band: band.gap)
     proven = [band for band in bands if band.standing == "holds"]
-    if not proven or len(calls) < FEWEST_ROWS:
-        return Reliability(overall=overall, bands=bands, standing="unsure", example=overall)
-    return Reliability(overall=overall, bands=bands, standing="holds", example=proven[-1])
+    return ("holds", proven[-1]) if proven and overall.rows >= FEWEST_ROWS else ("unsure", overall)
 
 
 def describe_segments(calls: Calls, cuts: list[Cut], clusters: np.ndarray, straying: float = 1) -> list[ChanceSegment]:
@@ -91,6 +93,10 @@ def _standing(chance: float, gap: float, margin: float) -> Standing:
     if _is_large(chance, gap):
         return "off" if gap > MARGINS * margin else "unsure"
     return "holds" if margin <= WIDEST_MARGIN else "unsure"
+
+
+def _is_doubtful(band: ChanceSegment) -> bool:
+    return band.gap > DOUBTFUL_MARGINS * band.margin and _is_large(band.mean_chance, band.gap)
 
 
 def _is_noticeable(band: ChanceSegment) -> bool:

@@ -19,8 +19,7 @@ HOPEFUL_AUC = 0.6
 
 
 def allowing_for_the_mix(headline: Headline, found: Analysed, calls: Calls) -> Verdict:
-    may_differ = found.split.test_is_given or found.split.plan.settings.method == "time"
-    if not may_differ:
+    if not found.split.mixes_may_differ:
         return headline.verdict
     if not _sorts_the_rows(found, calls):
         return "unproven" if headline.is_useful and (headline.scores["auc"] or 0) >= HOPEFUL_AUC else "none"
