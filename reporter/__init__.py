@@ -7,7 +7,7 @@ from reporter.errors import InputError
 if TYPE_CHECKING:
     from reporter.api import Report, analyze, load
 
-__version__ = "0.6.0"
+__version__ = "0.7.0"
 __all__ = ["InputError", "Report", "analyze", "load"]
 
 

@@ -19,6 +19,7 @@ from reporter.predict.model import ReportModel
 from reporter.predict.new_rows import new_rows_in_pieces
 from reporter.predict.saving.file import ModelFile, model_file
 from reporter.predicting import write_predictions
+from reporter.progress import Progress
 from reporter.render.pages import verdict_text
 from reporter.render.pdf import PdfTrouble, add_pdf, report_pdf
 from reporter.render.spreadsheet import as_typed, predictions_csv
@@ -26,7 +27,7 @@ from reporter.report import Report
 from reporter.request import Request, files_among
 from reporter.study.resolve import Resolved
 from reporter.table.types import Spelling
-from reporter.workers import Progress, start_workers
+from reporter.workers import start_workers
 
 Files = dict[str, bytes]
 
@@ -92,17 +93,17 @@ class _Destination:
 def build(request: Request, options: BuildOptions, progress: Progress) -> Built:
     destination = _Destination(request, options, progress)
     with start_workers(options.jobs, options.scheduler, progress) as workers:
-        progress(f"Reading {', '.join(path.name for path in files_among([*request.tables, request.test]))}")
+        progress.stage(f"Reading {', '.join(path.name for path in files_among([*request.tables, request.test]))}")
         try:
             report = run_pipeline(request, workers, find_previous=destination.prepare)
         except _AlreadyArchived as archived:
             return _restored(archived, destination)
 
     # After the workers, whose limit of one thread per job would hold back this single fit.
-    progress("Refitting on all rows")
+    progress.stage("Refitting on all rows")
     files = _files_of_the_model(report, options, progress)
 
-    progress("Drawing the report")
+    progress.stage("Drawing the report")
     _return_freed_memory()
     files |= report.files()
     verdict = report.verdict
@@ -111,7 +112,7 @@ def build(request: Request, options: BuildOptions, progress: Progress) -> Built:
 
     trouble = PdfTrouble()
     if options.pdf:
-        progress("Laying out the PDF")
+        progress.stage("Laying out the PDF")
         _return_freed_memory()
         trouble = add_pdf(files, "report.pdf", lambda: report_pdf(files, date))
     return Built(verdict, destination.publish(files), was_fitted=True, pdf_trouble=trouble)
@@ -151,7 +152,7 @@ def _restored(archived: _AlreadyArchived, destination: _Destination) -> Built:
 def _predictions(model: ReportModel, path: Path, progress: Progress) -> bytes:
     content = io.BytesIO()
     counts = write_predictions(model, path, content)
-    progress(f"Predicted {counts.rows:,} new rows. {counts.warning}".strip())
+    progress.note(f"Predicted {counts.rows:,} new rows. {counts.warning}".strip())
     return content.getvalue()
 
 

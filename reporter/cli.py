@@ -5,12 +5,14 @@ import gc
 import os
 import signal
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any, NoReturn
 
 import typer
 
 from reporter.errors import InputError, SetupError, existing_file, quoted
+from reporter.progress import Log, showing_progress, silent
 from reporter.render.formats import printable
 from reporter.render.pdf import PdfTrouble
 from reporter.resources import EXAMPLE_STUDY
@@ -67,6 +69,9 @@ def build(
         typer.Option(metavar="FILE", help="Another version of the study's table. Repeat for several."),
     ] = None,
     test: Annotated[Path | None, typer.Option(metavar="FILE", help="Test the model on these rows alone.")] = None,
+    dictionary: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Meanings, labels and units for the table's columns.")
+    ] = None,
     name: Annotated[str | None, typer.Option(help="The study's folder under --out.")] = None,
     metric: Annotated[
         str | None, typer.Option(metavar="NAME", help="What chooses the model: rmse, mae, r2, log_loss, auc, cost...")
@@ -83,18 +88,20 @@ def build(
     quiet: Annotated[bool, typer.Option("--quiet", help="Show no progress.")] = False,
 ) -> None:
     """Analyse a table and write the report."""
-    for path in filter(None, (*(sources or ()), *(data or ()), test, predict)):
+    for path in filter(None, (*(sources or ()), *(data or ()), test, dictionary, predict)):
         existing_file(path)
     from reporter.request import make_request
 
     study, tables = _study_and_tables(sources or [], data or [], has_target=bool(target))
-    request = make_request(stated=study, tables=tables, test=test, target=target, metric=metric, label=label)
+    request = make_request(
+        stated=study, tables=tables, test=test, target=target, metric=metric, label=label, dictionary=dictionary
+    )
     from reporter import build as building
-    from reporter.workers import silent
 
     gc.freeze()  # what was imported stays, so no collection need look through it
     options = building.BuildOptions(out=out, name=name, pdf=not no_pdf, predict=predict, jobs=jobs, scheduler=scheduler)
-    built = building.build(request, options, progress=silent if quiet else _tell)
+    with nullcontext(silent) if quiet else showing_progress(printable) as progress:
+        built = building.build(request, options, progress)
     published = built.published
     _say(f"{built.verdict}\n")
     _list("Wrote", published.files)
@@ -139,6 +146,7 @@ def _default_study(has_target: bool) -> Path:
 def predict(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The rows to predict.")],
     to: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the predictions to this file.")] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Add the three main reasons for each row.")] = False,
     out: Out = Path("output"),
     name: StudyName = None,
     entry: Entry = None,
@@ -150,7 +158,7 @@ def predict(
     folder = find_study(out, name)
     from reporter.predicting import predict_file
 
-    predicted = predict_file(file, folder, entry, to, progress=_tell)
+    predicted = predict_file(file, folder, entry, to, progress=Log(_tell), explain=explain)
     _say(
         f"Predicted {predicted.counts.rows:,} rows with the model {predicted.model}. {predicted.counts.warning}".strip()
     )
@@ -173,10 +181,29 @@ def score(
     folder = find_study(out, name)
     from reporter.scoring import score_files
 
-    scored = score_files(files, folder, entry, pdf=not no_pdf, progress=_tell)
+    scored = score_files(files, folder, entry, pdf=not no_pdf, progress=Log(_tell))
     _say(f"{scored.verdict}\n")
     _list("Wrote" if scored.published.is_new else "Already scored:", scored.files)
     _tell_of(scored.pdf_trouble)
+
+
+@app.command()
+def export(
+    to: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")],
+    out: Out = Path("output"),
+    name: StudyName = None,
+    entry: Entry = None,
+) -> None:
+    """Write a two-page brief, the charts for slides and the tables as a workbook. Nothing is fitted."""
+    from reporter.archive.finding import find_study
+
+    folder = find_study(out, name)
+    from reporter.exporting import export_files
+
+    exported = export_files(folder, entry, to)
+    _list("Wrote", exported.files)
+    _say(f"Wrote {exported.charts} charts, each as PNG and SVG, to {exported.charts_folder}")
+    _tell_of(exported.pdf_trouble)
 
 
 @app.command()

@@ -1,10 +1,12 @@
 """How far a mean may be off by chance: half of its 95% interval."""
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
+from scipy.special import ndtri, stdtr, stdtrit
 
 CONFIDENCE = 0.95
 TAILS = ((1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2)
+# A normal value lies within this many standard deviations that often.
+Z = float(ndtri(TAILS[1]))
 
 
 def fold_margin(by_fold: np.ndarray) -> float:
@@ -45,5 +47,5 @@ def chance_of_zero(value: float, resampled_deviation: float, clusters: int) -> f
     return float(stdtr(clusters - 1, -value / standard_error)) if standard_error else float(value <= 0)
 
 
-def t_quantile(degrees_of_freedom: int) -> float:
+def t_quantile(degrees_of_freedom: float) -> float:
     return stdtrit(degrees_of_freedom, (1 + CONFIDENCE) / 2)

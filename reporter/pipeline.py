@@ -29,7 +29,9 @@ from reporter.report import Report
 from reporter.request import Request
 from reporter.screen.screening import Screening, screen
 from reporter.split.partition import Split, split_rows
+from reporter.study.dictionary import read_dictionary
 from reporter.study.file import with_bare_paths
+from reporter.study.logo import with_logo_inside
 from reporter.study.resolve import Resolved, read_options, resolve
 from reporter.table.several import read_tables
 from reporter.table.types import Table
@@ -51,8 +53,10 @@ class Decisions:
 
 def decide(request: Request) -> Decisions:
     """The first four stages, which are all that `init` runs."""
-    table = read_tables(request.tables, request.test, read_options(request.study))
-    resolved = resolve(with_bare_paths(request.study), table)
+    study = with_bare_paths(with_logo_inside(request.study))
+    dictionary = read_dictionary(request.dictionary) if request.dictionary else None
+    table = read_tables(request.tables, request.test, read_options(study))
+    resolved = resolve(study, table, dictionary)
     resolved, split = split_rows(resolved)
     resolved, screening = screen(resolved, split, to_suspects)
     return Decisions(table=table, resolved=resolved, split=split, screening=screening)
@@ -100,9 +104,9 @@ def run_pipeline(
     calibration = calibrate(selection, rows, split, strangers)
 
     # analysis
-    workers.progress("Analysing the chosen model")
+    workers.progress.stage("Analysing the chosen model")
     evaluation = evaluate(selection, rows, split)
-    drivers = find_drivers(selection, resolved, split, workers.threads)
+    drivers, effects = find_drivers(selection, resolved, rows, split, workers.threads)
     model = ESTIMATORS[task.estimator_type](
         study=study,
         spellings=spellings,
@@ -126,6 +130,7 @@ def run_pipeline(
         calibration=calibration,
         evaluation=evaluation,
         drivers=drivers,
+        effects=effects,
         forecast=forecast,
         threads=workers.threads,
     )

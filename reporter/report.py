@@ -56,6 +56,10 @@ class Report:
         self.residuals = results.residuals
         self.target_transform = results.target_transform
         self.drivers = results.drivers
+        self.effects = results.effects
+        self.effects_fit = results.effects_fit
+        self.example = results.example
+        self.segments = results.segments
         self.selected = results.selected
         self.series = results.series
         self.classes = results.classes

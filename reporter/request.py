@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from reporter.errors import InputError, existing_file, quoted
 from reporter.study.file import load_study, parse_study, with_paths
-from reporter.study.schema import Study
+from reporter.study.schema import EMBEDDED, Study
 
 if TYPE_CHECKING:
     from sklearn.base import BaseEstimator
@@ -26,6 +26,7 @@ class Request:
     tables: Sequence[Source]
     """Several are read as one."""
     test: Source | None = None
+    dictionary: Path | None = None
     label: str | None = None
     """A name for this version."""
     own_metric: OwnMetric | None = None
@@ -44,6 +45,7 @@ def make_request(
     target: str | None = None,
     metric: str | None = None,
     label: str | None = None,
+    dictionary: Path | None = None,
 ) -> Request:
     """`stated` is a study file or its keys. A study file may also stand in place of the table, which it then names."""
     if stated is None and len(tables) == 1 and isinstance(tables[0], Path) and is_study(tables[0]):
@@ -65,7 +67,12 @@ def make_request(
         test = _named_file(folder, study.table.test, "test", "--test")
     paths = [str(path) for path in files_among(tables)]
     study = with_paths(study, paths, test=str(test) if isinstance(test, Path) else None)
-    return Request(study=study, tables=tables, test=test, label=label)
+    if dictionary is None and study.table.dictionary:
+        dictionary = _named_file(folder, study.table.dictionary, "dictionary", "--dictionary")
+    if study.report.logo is not None and not study.report.logo.startswith(EMBEDDED):
+        logo = _named_file(folder, study.report.logo, "logo")
+        study = study.replacing(report=study.report.replacing(logo=str(logo)))
+    return Request(study=study, tables=tables, test=test, dictionary=dictionary, label=label)
 
 
 def files_among(sources: Sequence[Source | None]) -> list[Path]:
@@ -89,8 +96,9 @@ def _study_from_keys(keys: Mapping[str, Any], target: str | None) -> Study:
     return parse_study(dict(keys))
 
 
-def _named_file(folder: Path, name: str, key: str, option: str) -> Path:
+def _named_file(folder: Path, name: str, key: str, option: str | None = None) -> Path:
     path = folder / Path(name).expanduser()
     if not path.exists():
-        raise InputError(f"No such file: {path}, which the study names. Correct its `{key}`, or pass {option} FILE.")
-    return path
+        other_way = f", or pass {option} FILE" if option else ""
+        raise InputError(f"No such file: {path}, which the study names. Correct its `{key}`{other_way}.")
+    return existing_file(path)

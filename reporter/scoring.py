@@ -10,11 +10,11 @@ from reporter.archive.folder import check_writable
 from reporter.archive.listing import SCORE_JSON
 from reporter.archive.scores import PublishedScore, publish_score
 from reporter.predict.saving.file import ModelFile
+from reporter.progress import Progress
 from reporter.render.pdf import PdfTrouble, add_pdf, as_pdf
 from reporter.render.score import score_html, score_text
 from reporter.study.resolve import read_options
 from reporter.table.several import read_tables
-from reporter.workers import Progress
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def score_files(paths: list[Path], folder: Path, entry: str | None, pdf: bool, p
     options = read_options(model.study.replacing(table=about_later_files(model.study)))
     score = hold_up(model, record, read_tables(paths, test=None, options=options))
 
-    page, numbers = score_html(score), score.model_dump_json(indent=1).encode()
+    page, numbers = score_html(score, model.study.report), score.model_dump_json(indent=1).encode()
     files = {"score.html": page.encode(), SCORE_JSON: numbers}
     trouble = PdfTrouble()
     if pdf:

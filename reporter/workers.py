@@ -12,11 +12,11 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from reporter.errors import InputError, SetupError
+from reporter.progress import Progress, silent
 
 Data = TypeVar("Data")
 Job = TypeVar("Job")
 Answer = TypeVar("Answer")
-Progress = Callable[[str], None]
 CONNECT_SECONDS = 5
 # How often a cluster may lose the shared data, and how long it then has to come up with a worker.
 MOST_LOSSES, RESTART_SECONDS = 3, 60
@@ -29,10 +29,6 @@ class Shared(Generic[Data]):
     data: Data
     future: Any = None
     """What stands for it on a cluster, once it has been sent."""
-
-
-def silent(message: str) -> None:
-    pass
 
 
 class Workers:
@@ -50,13 +46,13 @@ class Workers:
         function: Callable[[Data, Job], Answer],
         shared: Shared[Data],
         jobs: Sequence[Job],
-        describe: Callable[[Job], str] = lambda job: "",
     ) -> list[Answer]:
         """`function(data, job)` for each job, in the jobs' order."""
         answers: dict[int, Answer] = {}
+        self.progress.expect(len(jobs))
         for place, answer in self._as_finished(function, shared, jobs):
             answers[place] = answer
-            self.progress(f"  {describe(jobs[place])} ({len(answers)} of {len(jobs)})")
+            self.progress.finish_one()
         return [answers[place] for place in range(len(jobs))]
 
     def _as_finished(
@@ -89,7 +85,7 @@ class Cluster(Workers):
                     yield from self._attempt(function, shared, waiting)
                     return
                 except futures.CancelledError:
-                    self.progress("  A worker was lost, so the rows are sent again")
+                    self.progress.note("A worker was lost, so the rows are sent again")
                     shared.future = None
             yield from self._attempt(function, shared, waiting)
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from markupsafe import Markup
 
 import reporter
 from reporter.pipeline import decide
@@ -68,6 +69,10 @@ def write_study(folder, frame, target="harvest", extra=""):
     text = f'[table]\npath = "table.csv"\n[target]\nname = "{target}"\n[models]\nnames = ["ridge"]\n{extra}'
     (folder / "reporter.toml").write_text(text)
     return folder / "reporter.toml"
+
+
+def text_of(report):
+    return Markup(report.html.split("<main>")[1]).striptags()
 
 
 def strict_json(text):

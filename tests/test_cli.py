@@ -1,8 +1,12 @@
+import contextlib
 import json
+import os
+import pty
 import shutil
 import signal
 import subprocess
 import sys
+import time
 
 import pandas as pd
 import psutil
@@ -32,6 +36,7 @@ sys.meta_path.insert(0, NoPango())
         ["history"],
         ["predict", "bad.toml"],
         ["score", "typo.csv"],
+        ["export", "--to", "slides"],
     ],
 )
 def test_quick_answers_import_no_scientific_library(tmp_path, arguments):
@@ -77,7 +82,8 @@ def test_init_build_predict_score_and_history(tmp_path):
     assert run_cli("init", "trees.xlsx", "--target", "Harvest", cwd=tmp_path).returncode == 0
     done = run_cli("build", "--predict", "new.csv", "--label", "spring", cwd=tmp_path)
     assert done.stdout.startswith("Estimates of “harvest” are off by")
-    assert "fold 5 of 5" in done.stderr
+    stages = ["Reading", "Comparing", "Analysing", "Refitting", "Predicted", "Drawing", "Laying"]
+    assert [line.split()[0] for line in done.stderr.splitlines()] == stages
     predictions = pd.read_csv(tmp_path / "output" / "harvest" / "predictions.csv", dtype={"tree_id": str})
     assert list(predictions) == ["tree_id", "prediction", "lower", "upper", "flag"]
     assert predictions.tree_id.tolist() == frame.tree_id[::-7].tolist()
@@ -135,19 +141,38 @@ def test_the_bare_command_builds_the_ames_example(tmp_path):
     assert "bundled Ames example" in done.stderr
     assert (results["data"]["rows"], results["data"]["columns"]) == (2930, 82)
     assert results["selected"]["test"]["r2"] > 0.9
-    assert (tmp_path / "output" / "ames" / "report.html").stat().st_size < 10**6
+    assert (tmp_path / "output" / "ames" / "report.html").stat().st_size < 500_000
 
 
 def test_one_job_uses_one_core_and_ctrl_c_leaves_nothing(tmp_path):
     orchard(40_000).to_csv(tmp_path / "t.csv", index=False)
     command = [sys.executable, "-m", "reporter", "build", "t.csv", "--target", "harvest", "--jobs", "1"]
     with psutil.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
-        next(line for line in process.stderr if "fold 1 of 5" in line)
+        next(line for line in process.stderr if "Comparing models" in line)
+        while not any(thread.user_time > 0.3 and thread.id != process.pid for thread in process.threads()):
+            time.sleep(0.05)
         busy = [thread for thread in process.threads() if thread.user_time > 0.1 and thread.id != process.pid]
         children = process.children(recursive=True)
         process.send_signal(signal.SIGINT)
         rest = process.stderr.read()
     assert (len(busy), children, process.returncode) == (1, [], 130)
     assert rest.endswith("Interrupted.\n")
-    assert "fold 5 of 5" not in rest
+    assert "Analysing" not in rest
     assert not (tmp_path / "output").exists()
+
+
+def test_a_terminal_gets_one_bar_that_leaves_no_line_behind(tmp_path):
+    orchard().to_csv(tmp_path / "[red]t.csv", index=False)
+    screen, terminal = pty.openpty()
+    command = [sys.executable, "-m", "reporter", "build", "[red]t.csv", "--target", "harvest", "--no-pdf"]
+    settings = {"TERM": "xterm", "COLUMNS": "100"}
+    shown = b""
+    with subprocess.Popen(command, cwd=tmp_path, env=os.environ | settings, stdout=subprocess.DEVNULL, stderr=terminal):
+        os.close(terminal)
+        with contextlib.suppress(OSError):  # Linux ends a terminal's output with one
+            while piece := os.read(screen, 10_000):
+                shown += piece
+    os.close(screen)
+    assert all(part in shown.decode() for part in ("━", "Reading [red]t.csv", "Comparing models"))
+    lines_up = shown.count(b"\x1b[1A")
+    assert shown.count(b"\n") == lines_up

@@ -68,7 +68,7 @@ def test_adding_a_check(extended):
     assert finding["facts"] == {"share": share}
     assert finding["message"] == f"{share:.0%} of the estimates of “harvest” are too high."
     assert page.count(f"{finding['message']} Expect most values") == 2  # on page one, and under Checks
-    assert "Leaning Passed No clear majority of the estimates is too high." in extended["neighbours"][1]
+    assert "Leaning: passed. No clear majority of the estimates is too high." in extended["neighbours"][1]
 
 
 def test_adding_a_model_whose_grid_is_too_short(extended):

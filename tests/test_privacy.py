@@ -141,7 +141,9 @@ def test_an_earlier_version_gives_away_no_level():
     earlier = analysed(frame, report={"name_rare_levels": True})
     for later in (frame, frame.replace("Quilel", "clay")):
         previous = Previous(entry="", results=earlier.results, test_errors={}, model_file=None)
-        changes = describe_changes(analysed(later).results, previous, read_table(later), None)
+        changes = describe_changes(
+            analysed(later).results, previous, read_table(later), decisions(later).resolved, None
+        )
         assert not re.search("Quilel|executive", json.dumps(changes.model_dump()))
 
 

@@ -7,6 +7,7 @@ from distributed import Client, LocalCluster
 
 import reporter
 from reporter.pipeline import run_pipeline
+from reporter.progress import Progress, silent
 from reporter.request import Request
 from reporter.study.file import parse_study
 from reporter.workers import start_workers
@@ -21,7 +22,7 @@ def cluster():
         yield started
 
 
-def numbers(scheduler, progress=lambda message: None):
+def numbers(scheduler, progress=silent):
     with start_workers(1, scheduler, progress) as workers:
         report = run_pipeline(Request(study=STUDY, tables=[orchard(300)]), workers)
     return report.results.model_dump(exclude={"reproduction"})
@@ -45,13 +46,17 @@ def test_the_numbers_equal_the_local_ones_even_if_every_copy_of_the_rows_is_lost
 
     lost = []
 
-    def lose_both_workers(message):
-        if "(3 of" in message and not lost:
-            lost.extend(worker.process.process._process for worker in cluster.workers.values())
-            for process in lost:
-                process.kill()
+    class LosingBothWorkers(Progress):
+        finished = 0
 
-    assert numbers(cluster.scheduler_address, lose_both_workers) == local
+        def finish_one(self):
+            self.finished += 1
+            if self.finished == 3:
+                lost.extend(worker.process.process._process for worker in cluster.workers.values())
+                for process in lost:
+                    process.kill()
+
+    assert numbers(cluster.scheduler_address, LosingBothWorkers()) == local
     assert len(lost) == 2
 
 

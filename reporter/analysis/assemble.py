@@ -17,6 +17,7 @@ from reporter.analysis.sections.comparison import (
     describe_worst_fold,
 )
 from reporter.analysis.sections.data import describe_data, describe_split
+from reporter.analysis.sections.example import describe_example
 from reporter.analysis.sections.feature_checks import check_features, linear_inputs, linear_rank
 from reporter.analysis.sections.own import Analysed, OwnSections
 from reporter.analysis.sections.reproduction import describe_reproduction
@@ -57,11 +58,15 @@ def assemble_results(
         comparison=compare_models(selection, describe_worst_fold(evaluation.cv, validation, own)),
         alpha_curves=alpha_curves(selection),
         curves=tuning_curves(selection),
-        coefficients=describe_coefficients(selection, inputs.outputs, resolved),
+        coefficients=describe_coefficients(selection, resolved),
         signed_errors=own.signed_errors,
         residuals=own.residuals,
         target_transform=own.target_transform,
         drivers=found.drivers,
+        effects=found.effects.effects,
+        effects_fit=found.effects.fit,
+        example=describe_example(found),
+        segments={name: list(segments) for name, segments in own.segments.items()},
         selected=describe_selected(selection, evaluation, models[selection.chosen_name], own.interval, own.headline),
         series=own.series,
         classes=own.classes,
@@ -72,4 +77,4 @@ def assemble_results(
         return results
     errors = signed_misses(validation.task, evaluation, own)
     shared = compare_shared_rows(errors, split, previous.test_errors, validation.task.plain_metric)
-    return results.model_copy(update={"changes": describe_changes(results, previous, table, shared)})
+    return results.model_copy(update={"changes": describe_changes(results, previous, table, resolved, shared)})

@@ -17,6 +17,7 @@ from reporter.archive.entries import (
 from reporter.archive.labels import labels_of
 from reporter.errors import InputError, quoted, suggest
 
+RESULTS = "results.json"
 _WHY_NONE = "Releases before 0.5 saved none, and a model that uses an estimator passed from Python cannot be saved."
 
 
@@ -47,9 +48,19 @@ def find_model(folder: Path, entry: str | None) -> Path:
     if (folder / MODEL_FILE).is_file():
         return folder / MODEL_FILE
     entries = list_entries(folder / ARCHIVE)
-    if (folder / "results.json").exists() or not entries:
+    if (folder / RESULTS).exists() or not entries:
         raise InputError(f"The latest build in {folder} has no saved model. {_WHY_NONE} Build again, or use --entry.")
     return _model_of(entries[-1])
+
+
+def find_results(folder: Path, entry: str | None) -> Path:
+    """By default those of the latest build, or of the newest entry if only the archive is there."""
+    if not entry and (folder / RESULTS).is_file():
+        return folder / RESULTS
+    entries = [_find_entry(folder / ARCHIVE, entry)] if entry else list_entries(folder / ARCHIVE)
+    if not entries:
+        raise InputError(f"{folder} holds no results. Build again.")
+    return _whole_file(entries[-1], RESULTS)
 
 
 def find_model_at(path: Path, name: str | None, entry: str | None) -> Path:
@@ -71,7 +82,7 @@ def find_model_at(path: Path, name: str | None, entry: str | None) -> Path:
 def _holds_a_study(folder: Path) -> bool:
     if (folder / MANIFEST).exists():  # an entry, in which nothing may be written
         return False
-    return (folder / ARCHIVE).is_dir() or (folder / MODEL_FILE).is_file() or (folder / "results.json").is_file()
+    return (folder / ARCHIVE).is_dir() or (folder / MODEL_FILE).is_file() or (folder / RESULTS).is_file()
 
 
 def _find_entry(archive: Path, wanted: str) -> ArchiveEntry:
@@ -109,6 +120,12 @@ def _model_of(entry: ArchiveEntry) -> Path:
         raise InputError(
             f"The entry {name} has no saved model. {_WHY_NONE} Build again from its study.toml and its table."
         )
-    if damage := entry.damage or damage_of(entry.folder, MODEL_FILE):
-        raise InputError(f"The entry {name} is damaged: {damage}. Restore it from a copy, or build it again.")
-    return entry.folder / MODEL_FILE
+    return _whole_file(entry, MODEL_FILE)
+
+
+def _whole_file(entry: ArchiveEntry, name: str) -> Path:
+    if damage := entry.damage or damage_of(entry.folder, name):
+        raise InputError(
+            f"The entry {entry.folder.name} is damaged: {damage}. Restore it from a copy, or build it again."
+        )
+    return entry.folder / name

@@ -9,7 +9,7 @@ from reporter.archive.folder import LATEST, LATEST_PREDICTIONS, can_write_to, ch
 from reporter.archive.predictions import has_a_copy, stage_copy
 from reporter.archive.writing import writing_to
 from reporter.errors import InputError, SetupError
-from reporter.workers import Progress
+from reporter.progress import Progress
 
 TEXT_SUFFIXES = (".csv", ".txt", "")
 
@@ -39,13 +39,13 @@ def hand_over(folder: Path, name: str, content: BufferedIOBase, to: Path | None,
                 kept.arrival.arrive()
         written.append(kept.path)
     else:
-        progress(f"{folder} cannot be written, so it keeps no copy of these predictions.")
+        progress.note(f"{folder} cannot be written, so it keeps no copy of these predictions.")
     if to is None:
         return written
     if os.path.lexists(to) and not (to.is_file() and has_a_copy(folder, to)):
         elsewhere = f" The predictions are in {written[0]}." if written else ""
         raise InputError(f"{to} exists, and is no file of which reporter has a copy, so it is left alone.{elsewhere}")
-    _replace(to, content)
+    replace_file(to, content)
     return [to, *written]
 
 
@@ -55,7 +55,7 @@ def _is_kept_by_the_study(path: Path, folder: Path) -> bool:
     return path.is_relative_to(folder)
 
 
-def _replace(path: Path, content: BufferedIOBase) -> None:
+def replace_file(path: Path, content: BufferedIOBase) -> None:
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     content.seek(0)
     try:

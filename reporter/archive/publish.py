@@ -24,7 +24,7 @@ from reporter.archive.listing import Listing
 from reporter.archive.predictions import Kept, has_a_copy, predictions_name, stage_copy
 from reporter.archive.swap import Swap
 from reporter.archive.writing import writing_to
-from reporter.workers import Progress, silent
+from reporter.progress import Progress, silent
 
 
 @dataclass(frozen=True)

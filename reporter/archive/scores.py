@@ -11,7 +11,7 @@ from reporter.archive.folder import INDEX, SCORES, foreign_files
 from reporter.archive.index import stage_index
 from reporter.archive.listing import SCORE_JSON, Listing
 from reporter.archive.writing import writing_to
-from reporter.workers import Progress
+from reporter.progress import Progress
 
 HASH_DIGITS = 12
 

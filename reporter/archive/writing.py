@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 from reporter.archive.folder import INDEX, LATEST, unwritable
 from reporter.archive.swap import Swap
 from reporter.errors import SetupError
-from reporter.workers import Progress
+from reporter.progress import Progress
 
 
 @contextmanager
@@ -38,7 +38,7 @@ def _locked(folder: Path, progress: Progress) -> Iterator[None]:
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        progress(f"Waiting for another command to finish writing to {folder}")
+        progress.note(f"Waiting for another command to finish writing to {folder}")
         lock.acquire()
     try:
         yield

@@ -11,14 +11,13 @@ from reporter.split.clock import EPOCH
 from reporter.study import names
 from reporter.study.schema import ColumnSettings
 from reporter.table.levels import level_codes, rows_per_code
-from reporter.table.months import MONTH_NAMES
+from reporter.table.months import MONTH_NAMES, WEEKDAYS
 from reporter.table.types import name_key
 
 ABSENT, UNKNOWN = "Absent", "Unknown"
 # Having none ranks below the lowest grade.
 ABSENT_GRADE = -1
 LARGEST_LATITUDE, LARGEST_LONGITUDE = 90, 360
-WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 HOURS = tuple(f"{hour:02}:00" for hour in range(24))
 # A calendar part is used once the dates cover its cycle; before that it would only repeat the trend.
 DAYS_FOR_SEASONS, DAYS_FOR_WEEKDAYS = 360, 14
@@ -32,6 +31,20 @@ def absent_rows(frame: pd.DataFrame, name: str, settings: ColumnSettings) -> np.
     if settings.absent_when_zero:
         return gaps & (frame[settings.absent_when_zero].to_numpy() == 0)
     return gaps & (settings.missing == "absent")
+
+
+def is_a_gap(feature: Feature, code: float) -> bool:
+    """Whether an encoded level is none of the table's own. A column of categories has two such after those."""
+    if feature.kind == "number":
+        return False
+    ends_in_gaps = feature.kind == "level" and feature.name == feature.column
+    return code < 0 or (ends_in_gaps and code >= len(feature.levels) - len((ABSENT, UNKNOWN)))
+
+
+def level_name(feature: Feature, code: float) -> str | None:
+    if code >= 0:
+        return feature.levels[int(code)]
+    return ABSENT if feature.kind == "grade" else None
 
 
 class NumberColumn:

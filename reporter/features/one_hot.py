@@ -37,6 +37,10 @@ class OneHot:
         np.put_along_axis(matrix, self.column_of_slot[slots(X) + self.starts], 1.0, axis=1)
         return matrix[:, :NO_COLUMN]
 
+    def outputs_by_feature(self) -> list[list[int]]:
+        stretches = np.split(self.column_of_slot, self.starts)[1:]
+        return [np.setdiff1d(stretch, NO_COLUMN).tolist() for stretch in stretches]
+
     def _add_columns(self, feature: Feature, count: np.ndarray, most_columns: int) -> list[int]:
         """Adds the feature's outputs, and returns the column of each of its levels."""
         seen = np.count_nonzero(count)

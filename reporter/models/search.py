@@ -69,7 +69,7 @@ class Search:
         # The slowest models come last in the catalogue, and start first so that quick ones fill the gaps.
         groups = by_inputs(settings)[::-1]
         jobs = [job for group in groups for job in self._jobs_for(group)]
-        finished = self._workers.map(_do, self._shared, jobs, self._describe)
+        finished = self._workers.map(_do, self._shared, jobs)
         for done in finished:
             self.failures |= done.failures
             if done.fit:
@@ -107,12 +107,6 @@ class Search:
         numbers = range(len(self.validation.folds))
         on_folds = [_Job(settings, fold=number, keeps_fit=number in self.fold_fits) for number in numbers]
         return [_Job(settings, fold=None, keeps_fit=True), *on_folds]
-
-    def _describe(self, job: _Job) -> str:
-        models = ", ".join(dict.fromkeys(setting.model for setting in job.settings))
-        if job.fold is None:
-            return f"{models}: all folds together"
-        return f"{models}: fold {job.fold + 1} of {len(self.validation.folds)}"
 
     def _record(self, settings: list[Setting], folds: list[_FoldResult]) -> None:
         predictions = np.concatenate([fold.predictions for fold in folds], axis=-1)

@@ -74,7 +74,7 @@ def select(
     )
     entrants = enter_models(task, problem, scales, own_models)
 
-    workers.progress(f"Comparing models on {len(split.tuning):,} training rows in {len(split.folds)} folds")
+    workers.progress.stage(f"Comparing models on {len(split.tuning):,} training rows in {len(split.folds)} folds")
     search = Search(Validation(task, scoring, rows.take(split.tuning), split.folds), workers)
     untuned = _untuned_settings(entrants)
     _tune(search, entrants, also=list(untuned.values()))
@@ -97,7 +97,7 @@ def select(
     chosen = ready_for_use(search, candidates[chosen_name])
 
     if split.is_sampled:
-        workers.progress(f"Fitting on {len(split.train):,} training rows")
+        workers.progress.stage(f"Fitting on {len(split.train):,} training rows")
         curves = _full_size_curves(search, entrants, chosen.recipe, spares=pool if chosen_name == BLEND else [])
         final = fit_full_size(task, scoring.primary, rows, split, curves, workers.threads)
     else:

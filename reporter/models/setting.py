@@ -95,6 +95,10 @@ class Recipe:
         return not all(setting.learner.gives_estimates for setting in self.settings)
 
     @property
+    def is_mostly_on_a_log_scale(self) -> bool:
+        return sum(one.weight for one in self.ingredients if one.setting.scale != "raw") > 1 / 2
+
+    @property
     def estimators(self) -> list[str]:
         """Its models that are scikit-learn estimators, which only a pickle could store."""
         return [setting.model for setting in self.settings if setting.learner.estimator is not None]

@@ -13,6 +13,7 @@ from reporter.predict.model import ReportModel
 from reporter.predict.new_rows import needed_columns
 from reporter.predict.typed_rows import TypedRows
 from reporter.split.series import Series
+from reporter.study.derived import derived_for_new_rows
 from reporter.study.schema import Study
 
 
@@ -53,7 +54,9 @@ def forecast_next(
     times = times.assign(**{name: values for name, values in calendar.items() if values is not None})
     latest = _latest_rows(series, frame, periods)
     rows = times.merge(frame.iloc[latest].drop(columns=times.columns), how="cross")
-    predictions = fit_model().predict_typed(TypedRows(rows, unreadable={}, doubtful={}))
+    model = fit_model()
+    inputs = derived_for_new_rows(rows, study, model.spellings).drop(columns=study.target.name)
+    predictions = model.predict_typed(TypedRows(inputs, unreadable={}, doubtful={}))
     coming = Coming(rows[list(series.columns)], predictions, latest_rows=np.tile(latest, len(times)))
     return Forecast(series, known_in_advance=[], coming=coming)
 

@@ -20,11 +20,15 @@ from reporter.features.matrix import Feature, Rows
 from reporter.models.fitting import fit_recipe
 from reporter.models.setting import Recipe
 from reporter.predict.calibration import Calibration
+from reporter.predict.explaining import column_of, explain, typical_row
 from reporter.predict.flags import far_outside, flag_rows, usual_span
 from reporter.predict.new_rows import NewRows, helpful_columns, lacking_error, needed_columns, read_new_rows
 from reporter.predict.past import Past
+from reporter.predict.reasons import reason_columns, rounded_to_add_up, with_part
 from reporter.predict.typed_rows import TypedRows, type_rows
 from reporter.split.series import Series
+from reporter.study.derived import derived_for_new_rows, sources_of
+from reporter.study.exclusions import rows_meeting_rules
 from reporter.study.resolve import without_codes
 from reporter.study.schema import Study
 from reporter.table.convert import convert
@@ -79,7 +83,7 @@ class ReportModel(BaseEstimator):
 
     def fit_typed(self, frame: pd.DataFrame, y: np.ndarray) -> Self:
         """Fits on rows that have been read already, and on their encoded targets."""
-        needed = {*needed_columns(self.study, self.series_columns), *self._used_benchmark()}
+        needed = {*needed_columns(self.study, self.series_columns), *sources_of(self.study, self._used_benchmark())}
         self.feature_names_in_ = np.array([name for name in self.study.columns if name in needed], dtype=object)
         self.n_features_in_ = len(self.feature_names_in_)
         measured = [name for name in self.study.with_role("numeric", "date") if name not in self.series_columns]
@@ -91,6 +95,7 @@ class ReportModel(BaseEstimator):
         self.history_ = History(self.series.spanning(frame), frame, rows) if self.series else None
         if self.history_:
             rows = self.history_.rehearsed_rows(frame, rows, self.study.split.seed)
+        self.typical_: np.ndarray | None = typical_row(rows)
         self.calibration_ = replace(self.calibration, limits=self.task.limits(y))
         with threadpool_limits(1, user_api="blas"):
             self.ensemble_ = fit_recipe(self.task, rows, self.recipe, self.n_jobs)
@@ -101,12 +106,30 @@ class ReportModel(BaseEstimator):
 
     def predict_ranges(self, X: pd.DataFrame | str | Path | NewRows) -> pd.DataFrame:
         """As predictions.csv has them: the `prediction`, its range or its chances, and a `flag` on unfamiliar rows."""
-        predictions = self.predict_typed(self.typed(X if isinstance(X, NewRows) else self._read(X)))
+        predictions = self.predict_typed(self.typed(self._read(X)))
         return predictions.set_axis(X.index) if isinstance(X, pd.DataFrame) else predictions
+
+    def explain(self, X: pd.DataFrame | str | Path | NewRows, rounded: bool = False) -> pd.DataFrame:
+        """The same, with a `typical` value and the effects that lead from it to each estimate."""
+        typed = self.typed(self._read(X))
+        if self.typical_ is None:
+            raise InputError("This model was saved before release 0.7, and cannot explain itself. Build it again.")
+        features, encoded = self._encode(typed.frame)
+        owners = [column_of(feature, self.study.target.name) for feature in features]
+        explanations = explain(self._ensemble_predictions, self.task, encoded, self.typical_, owners)
+        if self.past_.memory:
+            as_new = self._ensemble_predictions(encoded)
+            explanations = with_part(
+                explanations, self.past_.columns[0], self.past_.applied(typed.frame, as_new) - as_new
+            )
+        explained = self.predict_typed(typed).assign(**reason_columns(explanations))
+        if rounded:
+            explained = rounded_to_add_up(explained, self._prediction_for(self.typical_, features), self.task)
+        return explained.set_axis(X.index) if isinstance(X, pd.DataFrame) else explained
 
     def typed(self, rows: NewRows) -> TypedRows:
         check_is_fitted(self)
-        if lacking := [name for name in self._used_benchmark() if name not in rows.cells]:
+        if lacking := [name for name in sources_of(self.study, self._used_benchmark()) if name not in rows.cells]:
             raise lacking_error(lacking, spare=[])
         return self._with_types(rows)
 
@@ -116,6 +139,11 @@ class ReportModel(BaseEstimator):
         ranges = partial(self.calibration_.ends, features, encoded, self.past_.knows(typed.frame))
         columns = self.task.prediction_columns(self._estimates(typed.frame, encoded), ranges)
         return pd.DataFrame({**columns, "flag": self._flags(typed)}, index=typed.frame.index)
+
+    def _prediction_for(self, row: np.ndarray, features: tuple[Feature, ...]) -> pd.DataFrame:
+        encoded = row[np.newaxis]
+        ranges = partial(self.calibration_.ends, features, encoded, np.zeros(1, dtype=bool))
+        return pd.DataFrame(self.task.prediction_columns(self._ensemble_predictions(encoded), ranges))
 
     def _predictions(self, X: pd.DataFrame | str | Path) -> np.ndarray:
         frame = self.typed(self._read(X)).frame
@@ -127,13 +155,17 @@ class ReportModel(BaseEstimator):
         return self.history_.new_rows(frame, encoded) if self.history_ else (self.encoder_.features, encoded)
 
     def _read(self, X: object) -> NewRows:
+        if isinstance(X, NewRows):
+            return X
         if not isinstance(X, pd.DataFrame | str | Path):
             raise InputError("Pass the rows as a DataFrame with the table's column names, or as the path of a file.")
         return read_new_rows(Path(X) if isinstance(X, str) else X, self.study, self.spellings, self.series_columns)
 
     def _with_types(self, rows: NewRows) -> TypedRows:
         helpful = [name for name in helpful_columns(self.study) if name in rows.cells]
-        return type_rows(rows, self.study, self.spellings, [*needed_columns(self.study, self.series_columns), *helpful])
+        wanted = dict.fromkeys([*needed_columns(self.study, self.series_columns), *helpful])
+        typed = type_rows(rows, self.study, self.spellings, list(wanted))
+        return replace(typed, frame=derived_for_new_rows(typed.frame, self.study, self.spellings))
 
     def _encoded_targets(self, y: ArrayLike) -> np.ndarray:
         target = self.study.target
@@ -145,8 +177,11 @@ class ReportModel(BaseEstimator):
         return self.study.with_role("benchmark") if self.recipe.reads_the_benchmark else []
 
     def _estimates(self, frame: pd.DataFrame, encoded: np.ndarray) -> np.ndarray:
+        return self.past_.applied(frame, self._ensemble_predictions(encoded))
+
+    def _ensemble_predictions(self, encoded: np.ndarray) -> np.ndarray:
         with threadpool_limits(1, user_api="blas"):
-            return self.past_.applied(frame, self.ensemble_.predict(encoded))
+            return self.ensemble_.predict(encoded)
 
     def _flags(self, typed: TypedRows) -> list[str]:
         frame = typed.frame
@@ -155,6 +190,7 @@ class ReportModel(BaseEstimator):
             "far outside the training range": {
                 name: far_outside(frame[name], span) for name, span in self.spans_.items()
             },
+            "of a kind that the study left out": rows_meeting_rules(frame, self.study, self.spellings),
             "unreadable": typed.unreadable,
             "could be read in two ways": typed.doubtful,
             "missing": {
@@ -168,4 +204,4 @@ class ReportModel(BaseEstimator):
             entity = ", ".join(self.series.keys) or self.series.clock.dating.time
             problems["no recent history"] = {entity: self.history_.lacks_a_recent_past(frame)}
             problems["beyond the horizon"] = {self.series.clock.dating.time: self.history_.is_beyond_the_horizon(frame)}
-        return flag_rows(frame, problems)
+        return flag_rows(frame.drop(columns=list(self.study.formulas), errors="ignore"), problems)

@@ -10,6 +10,8 @@ from reporter.errors import InputError, quoted, suggest
 from reporter.predict.two_ways import (
     can_be_misread,
 )
+from reporter.study.derived import sources_of
+from reporter.study.exclusions import columns_of_rules
 from reporter.study.resolve import read_options
 from reporter.study.schema import FEATURE_ROLES, Study
 from reporter.table.cells import cell_text
@@ -43,16 +45,20 @@ class LackingColumns(InputError):
 
 
 def needed_columns(study: Study, series_columns: Sequence[str] = ()) -> list[str]:
-    """The inputs, the columns that tell what a gap in them means, and those that place a row in its series."""
+    """The inputs, the columns that tell what a gap in them means, and those that place a row in its series.
+
+    In place of a derived one come those that it is made from.
+    """
     used = study.with_role(*FEATURE_ROLES)
     amounts = (study.columns[name].absent_when_zero for name in used)
-    return list(dict.fromkeys([*used, *filter(None, amounts), *series_columns]))
+    return sources_of(study, [*used, *filter(None, amounts), *series_columns])
 
 
 def helpful_columns(study: Study) -> list[str]:
-    """Those that are read if the rows have them: what tells a known entity, and the benchmark."""
-    helpful = [*study.split.entity_columns, *study.with_role("benchmark")]
-    return [name for name in helpful if name not in needed_columns(study)]
+    """Those that are read if the rows have them: what tells a known entity or an excluded row, and the benchmark."""
+    helpful = sources_of(study, [*study.split.entity_columns, *study.with_role("benchmark"), *columns_of_rules(study)])
+    needed = needed_columns(study)
+    return [name for name in helpful if name not in needed]
 
 
 def read_new_rows(
@@ -123,7 +129,8 @@ def _with_names(grid: Grid, study: Study, spellings: Mapping[str, Spelling]) -> 
     """A file without names has all the training table's columns in their order, or all but the target."""
     if not _has_no_names(study):
         return grid
-    names = list(spellings)
+    derived = study.formulas
+    names = [name for name in spellings if name not in derived]
     layouts = {len(names): names, len(names) - 1: [name for name in names if name != study.target.name]}
     # An empty column may be an input that these rows lack, or only a spare separator.
     for cells in (grid.cells, grid.cells.dropna(axis=1, how="all")):

@@ -1,7 +1,7 @@
 """The formats that templates may use. Those that take the context know the report's target and metrics."""
 
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from jinja2 import pass_context
@@ -13,7 +13,10 @@ from reporter.analysis.results.part import Cell
 from reporter.analysis.results.root import Results
 from reporter.models.entry import Parameters
 from reporter.render import formats
-from reporter.render.formulas import formula
+from reporter.render.formulas import written_out
+from reporter.render.labels import Labels
+from reporter.render.markup import with_headings_in_cells
+from reporter.screen.leak import Formula
 
 # An error this small beside the target's range is shown as zero.
 ROUNDING = 1e-10
@@ -42,6 +45,14 @@ def amount(context: Context, value: float | None) -> str:
 
 
 @pass_context
+def observed_amount(context: Context, value: float) -> str:
+    """A value of the target as the table has it."""
+    target = context["target"]
+    digits = formats.digits_to_tell(target.minimum, target.maximum)
+    return formats.with_unit(formats.cell(value, fewest_digits=digits + 1), target.unit)
+
+
+@pass_context
 def score(context: Context, value: float | None, metric: str | None = None) -> str:
     """By default, of the primary metric."""
     metrics = _results(context).metrics
@@ -66,8 +77,42 @@ def metric_in_a_sentence(context: Context, metric: str) -> str:
 
 
 @pass_context
+def precisely(context: Context, value: float, precision: float, is_a_gap: bool = False, signed: bool = False) -> str:
+    """An estimate or a chance, or the gap between two, to a power of ten."""
+    target = context["target"]
+    unit, factor = ("%", 100) if target.kind == "classes" else (target.unit, 1)
+    text = formats.to_precision(factor * value, factor * precision, signed)
+    return formats.with_unit(text, "points" if is_a_gap and unit == "%" else unit)
+
+
+@pass_context
 def cell(context: Context, value: Cell, column: str) -> str:
-    return formats.cell(value, is_year=column in context["years"])
+    return _labels(context).cell(column, value)
+
+
+@pass_context
+def column_name(context: Context, column: str) -> str:
+    return formats.name(_labels(context).column(column))
+
+
+@pass_context
+def column_names(context: Context, columns: Iterable[str], most: int = 6, noun: str = "") -> str:
+    return formats.names(map(_labels(context).column, columns), most, noun)
+
+
+@pass_context
+def column_title(context: Context, column: str, most: int = 60) -> str:
+    return formats.clip(_labels(context).title(column), most)
+
+
+@pass_context
+def formula(context: Context, terms: Formula) -> str:
+    return written_out(terms, _labels(context).column)
+
+
+def size(value: float) -> float:
+    """For a sentence that gives the sign in words."""
+    return abs(value)
 
 
 def with_values(phrase: str, parameters: Parameters) -> str:
@@ -105,11 +150,15 @@ def spark_path(counts: Sequence[int]) -> str:
     return "".join(bars)
 
 
-def density(page: str, title: str, label: str) -> str:
+def density(page: str, title: str = "", label: str = "") -> str:
     letters = len(Markup(page).striptags()) + TITLE_WEIGHT * len(title) + LABEL_WEIGHT * len(label)
     if letters > CROWDED_PAGE:
         return "crowded"
     return "full" if letters > FULL_PAGE else "roomy"
+
+
+def _labels(context: Context) -> Labels:
+    return context["labels"]
 
 
 def _results(context: Context) -> Results:
@@ -134,15 +183,23 @@ _ALL: list[Callable[..., Any]] = [
     formats.ratio,
     formats.stated_error,
     formats.short_version,
+    formats.to_precision,
     formats.trimmed,
     formats.uncapitalised,
     amount,
     cell,
+    column_name,
+    column_names,
+    column_title,
     density,
+    precisely,
+    size,
+    with_headings_in_cells,
     error,
     formula,
     metric_in_a_sentence,
     metric_label,
+    observed_amount,
     score,
     separator,
     setting_value,

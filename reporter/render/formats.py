@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Sequence, Sized
+from datetime import datetime, timedelta
 
 NO_VALUE = "–"
 MINUS = "−"
@@ -28,6 +29,7 @@ LARGEST_WITH_SUFFIX, MOST_DIGITS_WITH_SUFFIX = 1e12, 4
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LEADING_UNIT = re.compile(r"[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿]")
+_PLAIN_PLURAL = re.compile(r"(?:[a-z]+ )?[a-z]{2,}(?:[^\Wsuie]|[^\Whsxi]e)s")
 _TRAILING_ZEROS = re.compile(r"\.0+(?!\d)|(\.\d*?[1-9])0+(?!\d)")
 
 
@@ -77,7 +79,7 @@ def count(value: int) -> str:
     return f"{value:,}"
 
 
-def cell(value: float | str | None, is_year: bool = False) -> str:
+def cell(value: float | str | None, is_year: bool = False, fewest_digits: int = DIGITS + 1) -> str:
     """A value from the table. Its whole part is never rounded."""
     if value is None:
         return NO_VALUE
@@ -87,7 +89,7 @@ def cell(value: float | str | None, is_year: bool = False) -> str:
     whole_digits = len(f"{abs(value):.0f}")
     if is_year:  # a mean year keeps a decimal
         return trimmed(value, whole_digits + 1).replace(",", "")
-    return trimmed(value, max(DIGITS + 1, whole_digits) if is_plain else DIGITS)
+    return trimmed(value, max(fewest_digits, whole_digits) if is_plain else DIGITS)
 
 
 def percent(share: float | None, decimals: int | None = None) -> str:
@@ -114,10 +116,29 @@ def ratio(value: float | None) -> str:
     return f"{value:z.{decimals}f}".replace("-", MINUS)
 
 
+def leads(unit: str | None) -> bool:
+    """Whether it stands before its number, as $ does."""
+    return bool(_LEADING_UNIT.fullmatch(unit or ""))
+
+
+def for_one(unit: str) -> str:
+    """A plain plural such as "years" loses its s. A symbol such as "ms" keeps it."""
+    return unit[:-1] if _PLAIN_PLURAL.fullmatch(unit) else unit
+
+
+def to_precision(value: float, precision: float, signed: bool = False) -> str:
+    """With as many decimals as a power of ten has, so that a column of figures adds up."""
+    if not math.isfinite(value) or not SMALLEST_PLAIN_POWER <= math.log10(precision) <= LARGEST_PLAIN_POWER:
+        return number(value, signed=signed)
+    decimals = max(-round(math.log10(precision)), 0)
+    return f"{value:{'+' if signed and value else '-'}z,.{decimals}f}".replace("-", MINUS)
+
+
 def with_unit(text: str, unit: str | None) -> str:
     if not unit or text == NO_VALUE:
         return text
-    if _LEADING_UNIT.fullmatch(unit):
+    if leads(unit):
+        text = re.sub(r"\.\d$", r"\g<0>0", text)  # money has two decimals or none
         return re.sub(f"^[{MINUS}+]?", lambda sign: sign[0] + unit, text)
     return text + unit if unit == "%" else text + NO_BREAK_SPACE + unit
 
@@ -167,6 +188,10 @@ def short(value: float, digits: int = DIGITS) -> str:
 def day(timestamp: str) -> str:
     """Of an ISO timestamp."""
     return timestamp.partition("T")[0]
+
+
+def date_of(days_since_1970: float) -> str:
+    return f"{datetime(1970, 1, 1) + timedelta(days_since_1970):%Y-%m-%d}"
 
 
 def short_version(version: str) -> str:

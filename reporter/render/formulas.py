@@ -1,5 +1,7 @@
 """A leak's formula, written out."""
 
+from collections.abc import Callable
+
 from reporter.render import formats
 from reporter.screen.leak import Factor, Formula, Term
 
@@ -10,19 +12,19 @@ UNIT_WEIGHT = 0.02
 SAME_WEIGHT = 0.005
 
 
-def formula(terms: Formula) -> str:
-    signed = [f"{formats.MINUS if term.weight < 0 else '+'} {_term(term)}" for term in terms[:MOST_TERMS]]
+def written_out(terms: Formula, label: Callable[[str], str]) -> str:
+    signed = [f"{formats.MINUS if term.weight < 0 else '+'} {_term(term, label)}" for term in terms[:MOST_TERMS]]
     if len(terms) > MOST_TERMS:
         signed.append(f"and {len(terms) - MOST_TERMS} more")
     return " ".join(signed).removeprefix("+ ")
 
 
-def _term(term: Term) -> str:
+def _term(term: Term, label: Callable[[str], str]) -> str:
     size = abs(term.weight)
-    multiplied = [_factor(factor) for factor in term.factors if not factor.divides]
+    multiplied = [_factor(factor, label) for factor in term.factors if not factor.divides]
     if abs(size - 1) > UNIT_WEIGHT or not multiplied:
         multiplied.insert(0, _weight(size))
-    divisors = [_factor(factor) for factor in term.factors if factor.divides]
+    divisors = [_factor(factor, label) for factor in term.factors if factor.divides]
     return " ÷ ".join([" × ".join(multiplied), *divisors])
 
 
@@ -32,8 +34,8 @@ def _weight(size: float) -> str:
     return formats.trimmed(size, digits)
 
 
-def _factor(factor: Factor) -> str:
-    name = formats.name(factor.column)
+def _factor(factor: Factor, label: Callable[[str], str]) -> str:
+    name = formats.name(label(factor.column))
     if not factor.added_to_one:
         return name
     sign = formats.MINUS if factor.added_to_one < 0 else "+"

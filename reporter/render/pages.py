@@ -1,5 +1,6 @@
 """The report in words. The same sentences serve the page, results.json and the terminal."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from jinja2 import Template
@@ -9,7 +10,10 @@ from reporter.analysis.results.root import Results
 from reporter.analysis.summary.checks import CheckLine, finding_lines
 from reporter.analysis.summary.root import summarise
 from reporter.render import formats
+from reporter.render.labels import Labels
+from reporter.render.markup import Glossary
 from reporter.render.templates import Variables, fill_page, macros_of, plain_text
+from reporter.render.theme import house_style
 
 LONGEST_WORD_FOR_ROW = 30
 
@@ -21,11 +25,12 @@ class CheckWords:
     remedy: str
 
 
-class _Writer:
+class Writer:
     def __init__(self, results: Results) -> None:
         study = results.reproduction.study
         self.kind = results.target.kind
         self.summary = summarise(results)
+        self.labels = _labels_of(results, self.summary.inventory.years)
         # What every template can use.
         self.variables: Variables = {
             "results": results,
@@ -35,7 +40,7 @@ class _Writer:
             "primary": results.primary,
             "chosen": results.chosen,
             "target": results.target,
-            "years": self.summary.inventory.years,
+            "labels": self.labels,
             "identifier": study.identifier,
             "has_lines": bool(results.data.file),
             **words_for(results.target.name, study.target.label, study.row, study.rows),
@@ -63,7 +68,7 @@ def words_for(target: str, label: str | None, row: str, rows: str | None) -> dic
 
 def with_messages(results: Results) -> Results:
     """The results with each finding put into words."""
-    writer = _Writer(results)
+    writer = Writer(results)
     findings = []
     for finding, line in zip(results.findings, finding_lines(results), strict=True):
         words = writer.words_of(line)
@@ -74,7 +79,7 @@ def with_messages(results: Results) -> Results:
 
 def verdict_text(results: Results) -> str:
     """Page one, for a terminal."""
-    writer = _Writer(results)
+    writer = Writer(results)
     verdict, shared = (macros_of(f"{folder}/verdict.html", writer.variables) for folder in (writer.kind, "words"))
     sentences = (verdict.answer(), verdict.judgement(), verdict.in_use(), verdict.other_cases(), shared.drivers())
     lines = [plain_text(sentence) for sentence in sentences]
@@ -87,9 +92,26 @@ def verdict_text(results: Results) -> str:
 
 def change_text(results: Results) -> str:
     """What page one says has changed since the version before, without how that one held up."""
-    words = macros_of("words/changes.html", _Writer(results).variables)
+    words = macros_of("words/changes.html", Writer(results).variables)
     return formats.capitalised(plain_text(words.difference()))
 
 
-def report_html(results: Results) -> str:
-    return fill_page("report.html", _Writer(results).variables)
+def _labels_of(results: Results, years: Collection[str]) -> Labels:
+    columns = results.columns
+    return Labels(
+        labels={column.name: column.label for column in columns if column.label},
+        units={column.name: column.unit for column in columns if column.unit},
+        level_labels={column.name: column.level_labels for column in columns},
+        years=years,
+    )
+
+
+def report_html(results: Results, is_brief: bool = False, **variables: object) -> str:
+    study = results.reproduction.study
+    labels = filter(None, (study.target.label, *(column.label for column in results.columns)))
+    glossary = Glossary(users_words=[study.row, *labels])
+    return fill_page(
+        "page.html",
+        {**Writer(results).variables, "glossary": glossary, "is_brief": is_brief, **variables},
+        house_style(study.report),
+    )

@@ -29,8 +29,8 @@ def predictions_csv(labels: pd.DataFrame, predictions: pd.DataFrame, is_first_pi
         for name, column in predictions.select_dtypes("float").items()
     }
     table = predictions.reset_index(drop=True).assign(**numbers)
-    if "prediction" not in numbers:  # the names of classes are the user's text
-        table["prediction"] = table["prediction"].map({name: _as_text(name) for name in table["prediction"].unique()})
+    for name in table.columns.difference(list(numbers)):  # the names of classes and of columns are the user's text
+        table[name] = table[name].map({text: _as_text(text) for text in table[name].unique()})
     for place, (name, column) in enumerate(labels.items()):
         heading = f"{name} (identifier)" if name in predictions else name
         table.insert(place, _as_text(heading), [_as_text(label) for label in column.tolist()])

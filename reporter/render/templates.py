@@ -11,6 +11,7 @@ from markupsafe import escape
 from reporter.render import theme
 from reporter.render.filters import FILTERS
 from reporter.render.formats import printable
+from reporter.render.theme import HouseStyle
 from reporter.resources import TEMPLATES
 
 Variables = Mapping[str, object]
@@ -30,13 +31,15 @@ def environment() -> Environment:
     return made
 
 
-def fill_page(template: str, variables: Variables) -> str:
-    """A whole page, whose template may draw with `charts`."""
+def fill_page(template: str, variables: Variables, house: HouseStyle | None = None) -> str:
+    """A whole page, whose template may draw with `charts`. The variables may bring a `gallery` of their own."""
     # Imported late: matplotlib costs half a second and 30 MB, which an analysis without a page need not pay.
     from reporter.render import charts
 
-    with charts.style():
-        page = environment().get_template(template).render(variables, charts=charts)
+    house = house or HouseStyle()
+    with charts.style(house):
+        for_drawing = {"charts": charts, "gallery": charts.Gallery(), "house": house}
+        page = environment().get_template(template).render(for_drawing | dict(variables))
     return _tidy(page)
 
 

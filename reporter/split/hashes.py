@@ -95,12 +95,12 @@ def hash_column(column: pd.Series) -> np.ndarray:
 def _hash_inputs(frame: pd.DataFrame, study: Study) -> tuple[np.ndarray, float]:
     """A hash of each row's inputs, and the chance that two unrelated rows agree in all of them.
 
-    Dropped columns count, so that trying a model without a column keeps the test rows.
+    Dropped columns count and derived ones do not, so that trying a model with other inputs keeps the test rows.
     """
     total = np.zeros(len(frame), dtype=np.uint64)
     twin_chance = 1.0
     for name, column in study.columns.items():
-        if column.role == "identifier":
+        if column.role == "identifier" or column.formula is not None:
             continue
         hashes = hash_column(frame[name])
         name_hash = scrambled(np.array([name_key(name)], dtype=object))

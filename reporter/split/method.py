@@ -65,7 +65,8 @@ def _plan(resolved: Resolved, stated: SplitSettings) -> SplitPlan:
     stated_groups = [stated.group] if stated.group else resolved.stated.with_role("group")
     group = _main_group(resolved, stated_groups or resolved.study.with_role("group"))
     is_open = not group and stated.entities is None and stated.method != "time" and (stated.method or not regular)
-    found = find_entities(resolved.frame, resolved.study) if is_open else None
+    # A derived column is constant wherever its sources are, which shows no entity.
+    found = find_entities(resolved.frame, resolved.study.without_derived_columns()) if is_open else None
 
     has_new_entities = bool(group or (found and found.keep_coming))
     method = stated.method or _infer_method(bool(stated_groups), regular, has_new_entities)

@@ -93,6 +93,11 @@ def natural_positive(classes: Sequence[str], training_y: np.ndarray) -> int | No
     return 0 if training_y.mean() > 1 / 2 else 1
 
 
+def truth_of(level: str) -> bool | None:
+    """Of a yes or a no."""
+    return {"yes": True, "no": False}.get(_key(level, is_yes_or_no=True))
+
+
 def require_enough_rows(classes: FoundClasses, target: str) -> None:
     rare = {name: rows for name, rows in zip(classes.names, classes.rows, strict=True) if rows < FEWEST_ROWS_PER_CLASS}
     if rare:

@@ -54,6 +54,8 @@ def kinds_for_roles(columns: Mapping[str, ColumnSettings], table: Table) -> dict
     with_strays = {note.column for note in table.notes if note.unreadable and note.column in table.originals}
     kinds: dict[str, Kind] = {}
     for name, column in columns.items():
+        if name not in table.spellings:  # it is yet to be derived
+            continue
         kind = table.spellings[name].kind
         # Words and limits among numbers are levels like any other in a category.
         are_plain_numbers = kind == "number" and name not in with_strays and not table.limits[name]
@@ -86,7 +88,8 @@ def _stated_role(name: str, stated: ColumnSettings, study: Study, inferred: Role
     # `init` writes a leak as dropped, and adding `allow_leak` to that must be enough.
     is_allowed_leak = stated.allow_leak and stated.role == "dropped"
     role = (None if is_allowed_leak else stated.role) or _implied_role(name, stated, study)
-    if study.table.keep and name not in study.table.keep and role not in ("identifier", "group", "benchmark"):
+    is_kept = not study.table.keep or name in study.table.keep or stated.formula is not None
+    if not is_kept and role not in ("identifier", "group", "benchmark"):
         return RoleChoice("dropped", "Not among the columns to keep")
     return RoleChoice(role, "Stated in the study") if role and role != inferred.role else inferred
 

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from reporter.study.columns import evident_order
-from reporter.study.personal import reaches_a_person
-from reporter.study.schema import ColumnSettings, Study
-from reporter.table.levels import level_codes, rows_per_code
+from reporter.study.expressions.withholding import without_people
+from reporter.study.personal import is_personal, reaches_a_person
+from reporter.study.schema import ColumnSettings, Study, TargetSettings
+from reporter.table.levels import level_codes, level_key, rows_per_code
 from reporter.table.types import Table, name_key
 
 # A level of fewer rows can point to one person, as "Chief executive" does.
@@ -41,17 +42,50 @@ class Disclosure:
         """Each level, or a mark in its place."""
         return [level if self.may_name(column, level) else WITHHELD for level in levels]
 
+    def level_labels(self, column: str) -> dict[str, str]:
+        """Of the levels that may be named, as the table spells them. None at all if the labels are people."""
+        settings = self.study.columns[column]
+        is_shown = settings.role in ("numeric", "ordinal", "categorical") or column in self.study.report.segments
+        if not settings.level_labels or not is_shown:
+            return {}
+        by_key = {level_key(level): label for level, label in settings.level_labels.items()}
+        codes, levels = level_codes(self.table.frame[column], self.table.spellings[column].width)
+        counts = dict(zip(levels, rows_per_code(codes, len(levels)).tolist(), strict=True))
+        fewest_rows = 1 if self.study.report.name_rare_levels else FEWEST_ROWS_TO_NAME
+        named = [level for level in levels if level_key(level) in by_key and counts[level] >= fewest_rows]
+        labels = {
+            level: settings.level_labels.get(level, by_key[level_key(level)])
+            for level in named
+            if self.may_name(column, level)
+        }
+        are_people = is_personal(column, pd.Series(list(labels.values()), dtype="category"), "categorical")
+        return {} if are_people and settings.personal is None else labels
+
     def shared_study(self) -> Study:
-        """Without the lists of grades that name a withheld level, wherever building again would find them anew."""
+        """Without what names a withheld level, wherever building again can do without it."""
+        rules = tuple(rule.replacing(where=self.shared_expression(rule.where)) for rule in self.study.table.exclude)
         columns = {name: self._shared_settings(name, column) for name, column in self.study.columns.items()}
-        return self.study.replacing(columns=columns)
+        return self.study.replacing(table=self.study.table.replacing(exclude=rules), columns=columns)
+
+    def shared_expression(self, text: str) -> str:
+        columns: dict[str, ColumnSettings | TargetSettings] = {
+            **self.study.columns,
+            self.study.target.name: self.study.target,
+        }
+        personal = [name for name, one in columns.items() if one.personal and self.table.spellings[name].kind != "date"]
+        return without_people(text, personal)
 
     def _shared_settings(self, name: str, settings: ColumnSettings) -> ColumnSettings:
-        if all(self.may_name(name, level) for level in settings.levels):
-            return settings
+        formula = settings.formula and self.shared_expression(settings.formula)
+        levels = self._shared_grades(name, settings.levels)
+        return settings.replacing(levels=levels, level_labels=self.level_labels(name), formula=formula)
+
+    def _shared_grades(self, name: str, levels: tuple[str, ...]) -> tuple[str, ...]:
+        if all(self.may_name(name, level) for level in levels):
+            return levels
         is_stated = name in self.stated.columns and self.stated.columns[name].levels
-        is_the_users_own = is_stated and settings.levels != evident_order(self.table.frame[name])
-        return settings if is_the_users_own else settings.replacing(levels=())
+        is_the_users_own = is_stated and levels != evident_order(self.table.frame[name])
+        return levels if is_the_users_own else ()
 
     def _find_rare_levels(self, name: str) -> set[str]:
         column: pd.Series = self.table.frame[name]

@@ -19,16 +19,18 @@ def _keys_at(location: tuple[int | str, ...]) -> list[str]:
     if location[:1] == ("columns",):
         return list(ColumnSettings.model_fields)
     section: Any = Study
-    for part in location:
+    for part in (part for part in location if isinstance(part, str)):  # a number is a place in a list
         annotation = section.model_fields[part].annotation
         section = next(iter(get_args(annotation)), annotation)  # an optional section is a union with None
     return list(section.model_fields)
 
 
 def _explain(problem: Any) -> str:
-    place = ".".join(map(str, problem["loc"]))
+    place = ".".join(part for part in problem["loc"] if isinstance(part, str))
     if problem["type"] == "extra_forbidden":
         return f"unknown key `{place}`. {suggest(str(problem['loc'][-1]), _keys_at(problem['loc'][:-1]))}"
+    if problem["type"] == "missing" and "exclude" in problem["loc"]:
+        return f'`{place}` is missing. Write each rule as {{where = "...", reason = "..."}}.'
     if problem["type"] == "missing":
         return f'`{place}` is missing. Name the column to predict: [target] name = "...".'
     if problem["type"] == "value_error":
@@ -71,6 +73,7 @@ def with_paths(study: Study, paths: Sequence[str], test: str | None = None) -> S
 def with_bare_paths(study: Study) -> Study:
     """The study as it may be shared: folders can hold a user's name."""
     test = study.table.test
+    study = study.replacing(table=study.table.replacing(dictionary=None))  # whose words the study takes in
     return with_paths(study, [PurePath(path).name for path in study.table.paths], test and PurePath(test).name)
 
 
@@ -85,11 +88,16 @@ def _comment(text: str) -> str:
     return "# " + "".join(letter if letter.isprintable() else " " for letter in text) + "\n"
 
 
-def _pairs(values: Mapping[str, Any]) -> str:
-    return "".join(f"{key} = {_value(value)}\n" for key, value in values.items() if not isinstance(value, dict))
+def _pairs(values: Mapping[str, Any], has_sections: bool) -> str:
+    own = {key: value for key, value in values.items() if not (has_sections and isinstance(value, dict))}
+    return "".join(f"{key} = {_value(value)}\n" for key, value in own.items())
 
 
 def _value(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_value(key)} = {_value(part)}" for key, part in value.items()) + "}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_value, value))}]"
     # tomlkit writes the escape character as \e, which TOML 1.0, and so tomllib, does not know.
     text = tomlkit.item(value).as_string()
     return "\\\\".join(part.replace("\\e", "\\u001b") for part in text.split("\\\\"))
@@ -107,7 +115,8 @@ def study_text(study: Study, comments: Mapping[tuple[str, ...], list[str]] | Non
     sections |= {("columns", name): values for name, values in settings.get("columns", {}).items()}
     blocks = []
     for path, values in sections.items():
-        title = f"columns.{_value(path[1])}" if path[:1] == ("columns",) else ".".join(path)
+        is_a_column = path[:1] == ("columns",)
+        title = f"columns.{_value(path[1])}" if is_a_column else ".".join(path)
         remarks = "".join(map(_comment, (comments or {}).get(path, [])))
-        blocks.append((f"[{title}]\n" if path else "") + remarks + _pairs(values))
+        blocks.append((f"[{title}]\n" if path else "") + remarks + _pairs(values, has_sections=not is_a_column))
     return "\n".join(filter(None, blocks))

@@ -1,6 +1,6 @@
 """Fills a study's blanks from the table, and keeps the reason for each decision."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -11,7 +11,11 @@ import pandas as pd
 from reporter.errors import InputError, quoted
 from reporter.study.classes import ClassList, class_of_row, natural_positive
 from reporter.study.columns import decide_columns, kinds_for_roles
+from reporter.study.derived import check_sources, sources_of, with_derived_columns
+from reporter.study.describing import Descriptions, match_entries
+from reporter.study.dictionary import Dictionary
 from reporter.study.disclosure import Disclosure
+from reporter.study.exclusions import Excluded, find_excluded, lines_of
 from reporter.study.gaps import find_missing_codes
 from reporter.study.matching import match_names
 from reporter.study.personal import is_personal
@@ -22,7 +26,7 @@ from reporter.table.read import read_as
 from reporter.table.types import ReadOptions, Table
 
 # Why rows were dropped, as results.json has it.
-MISSING_TARGET, INCOMPLETE = "missing target", "incomplete"
+EXCLUDED, MISSING_TARGET, INCOMPLETE = "excluded", "missing target", "incomplete"
 SHOWN_CAUSES = 4
 FEWEST_BENCHMARK_ROWS = 10
 FEWEST_TEST_ROWS = 2
@@ -41,6 +45,9 @@ class Resolved:
     reasons: Mapping[str, str]
     """Why each column has its role."""
     classes: ClassList | None = None
+    excluded: Sequence[Excluded] = ()
+    """By each of the study's rules."""
+    descriptions: Descriptions | None = None
     series_columns: tuple[str, ...] = ()
     """Those that tell a row's period and entity, once the split has found a series."""
     earlier_levels: Mapping[str, Mapping[str, bool]] = field(default_factory=dict)
@@ -76,37 +83,54 @@ class Resolved:
         return replace(self, study=study, reasons={**self.reasons, **reasons})
 
 
-def resolve(study: Study, table: Table) -> Resolved:
-    """Settles the target and each column's role. The split's settings are left to the next stage."""
+def resolve(study: Study, table: Table, dictionary: Dictionary | None = None) -> Resolved:
+    """Settles the rows, the target and each column's role. The split's settings are left to the next stage."""
     stated = match_names(study, table)
+    descriptions = match_entries(dictionary, table, list(stated.formulas)) if dictionary else None
+    if descriptions:
+        stated = stated.replacing(target=descriptions.for_target(stated.target))
     options = read_options(stated)
     rows_read = len(table.frame)
 
     table = with_typed_target(table, stated.target, options)
     table, codes = _mask_codes(stated, table)
+    table = _read_for_roles(table, stated.columns, stated)
+    check_sources(stated)
+    excluded = find_excluded(table, stated)
+    table = _keep_rows(table, ~table.frame.index.isin(lines_of(excluded)))
+    rows_wanted = len(table.frame)
+
     found = resolve_target(stated, table, codes.get(stated.target.name))
     target, table = found.settings, replace(table, notes=table.notes + found.notes)
     models = stated.models.replacing(metric=stated.models.metric or DEFAULT_METRICS[target.kind or "amount"])
     table = _keep_rows(table, table.frame[target.name].notna())
-    without_target = rows_read - len(table.frame)
+    dropped = {EXCLUDED: rows_read - rows_wanted, MISSING_TARGET: rows_wanted - len(table.frame)}
     _require_targets_on_both_sides(table, target.name)
 
-    # A role, stated or inferred, can need its column read again: postal codes as words, say.
-    table = read_as(table, kinds_for_roles(stated.columns, table), options)
     columns, reasons = decide_columns(stated, table, codes)
-    table = read_as(table, kinds_for_roles(columns, table), options)
+    table = _read_for_roles(table, columns, stated)
+    find_excluded(table, stated)  # new rows will be read as the table now is, and the rules must work on them
     _check_benchmark(stated, table)
-    columns = {name: with_privacy(name, column, table.frame[name]) for name, column in columns.items()}
+    columns = _with_personal_marks(stated.replacing(columns=columns), table.frame)
+    if descriptions:
+        columns = {name: descriptions.for_column(name, column) for name, column in columns.items()}
     table = _without_quotes_from({name for name, column in columns.items() if column.personal}, table)
     return Resolved(
         study=stated.replacing(target=target, models=models, columns=columns),
         stated=stated,
         table=table,
         rows_read=rows_read,
-        rows_dropped={MISSING_TARGET: without_target} if without_target else {},
+        rows_dropped={why: rows for why, rows in dropped.items() if rows},
         reasons=reasons,
         classes=found.classes,
+        excluded=excluded,
+        descriptions=descriptions,
     )
+
+
+def _read_for_roles(table: Table, columns: Mapping[str, ColumnSettings], stated: Study) -> Table:
+    """A role can need its column read again: postal codes as words, say. The formulas then see it that way."""
+    return with_derived_columns(read_as(table, kinds_for_roles(columns, table), read_options(stated)), stated)
 
 
 def with_class_of_interest(resolved: Resolved, train: np.ndarray) -> Resolved:
@@ -143,7 +167,9 @@ def without_incomplete_rows(resolved: Resolved) -> Resolved:
 
 
 def read_options(study: Study) -> ReadOptions:
-    about_the_file = study.table.model_dump(exclude={"path", "test", "keep", "drop_incomplete"})
+    about_the_file = study.table.model_dump(
+        exclude={"path", "test", "keep", "drop_incomplete", "exclude", "dictionary"}
+    )
     return ReadOptions(target=study.target.name, **about_the_file)
 
 
@@ -157,7 +183,7 @@ def without_codes(column: pd.Series, codes: tuple[float, ...] | None) -> pd.Seri
 def _mask_codes(study: Study, table: Table) -> tuple[Table, dict[str, tuple[float, ...]]]:
     """The table with gaps for its codes, and those codes by column. Stated codes overrule the ones found."""
     target = study.target
-    settings = {name: column.missing_codes for name, column in study.columns.items()}
+    settings = {name: column.missing_codes for name, column in study.without_derived_columns().columns.items()}
     # Among stated classes, 999 is as good a name as any.
     settings[target.name] = (target.missing_codes or ()) if target.kind == "classes" else target.missing_codes
     stated_codes = {name: codes for name, codes in settings.items() if codes is not None}
@@ -202,6 +228,15 @@ def _check_benchmark(stated: Study, table: Table) -> None:
             )
 
 
+def _with_personal_marks(study: Study, frame: pd.DataFrame) -> dict[str, ColumnSettings]:
+    """What is made from a personal column is personal too, unless the study says otherwise."""
+    columns = {name: with_privacy(name, column, frame[name]) for name, column in study.columns.items()}
+    for name in study.formulas:
+        if columns[name].personal is None and any(columns[source].personal for source in sources_of(study, [name])):
+            columns[name] = columns[name].replacing(personal=True)
+    return columns
+
+
 def with_privacy(name: str, settings: ColumnSettings, column: pd.Series) -> ColumnSettings:
     assert settings.role is not None
     if settings.personal is None and is_personal(name, column, settings.role):
@@ -214,5 +249,5 @@ def _without_quotes_from(columns: set[str], table: Table) -> Table:
     return replace(table, notes=tuple(notes))
 
 
-def _keep_rows(table: Table, keep: pd.Series) -> Table:
+def _keep_rows(table: Table, keep: pd.Series | np.ndarray) -> Table:
     return table if keep.all() else replace(table, frame=table.frame[keep])

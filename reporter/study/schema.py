@@ -1,8 +1,9 @@
 """The study. `None` means "infer it"; a resolved study is the same object with the blanks filled."""
 
+import re
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 Role = Literal["numeric", "ordinal", "categorical", "date", "text", "identifier", "group", "benchmark", "dropped"]
 TargetKind = Literal["amount", "classes"]
@@ -13,6 +14,9 @@ Positive = Annotated[float, Field(gt=0)]
 Share = Annotated[float, Field(gt=0, le=1)]
 NotNegative = Annotated[float, Field(ge=0)]
 ClassName = Annotated[str, BeforeValidator(lambda value: str(value) if isinstance(value, bool) else value)]
+Paper = Annotated[Literal["A4", "Letter"], BeforeValidator(lambda value: str(value).title())]
+# A logo that starts like this is the picture itself, and no path.
+EMBEDDED = "data:image/"
 
 
 class Section(BaseModel):
@@ -20,6 +24,11 @@ class Section(BaseModel):
 
     def replacing(self, **changes: object) -> Self:
         return self.model_copy(update=changes)
+
+
+class Exclusion(Section):
+    where: str
+    reason: Annotated[str, Field(min_length=1)]
 
 
 class TableSettings(Section):
@@ -35,6 +44,8 @@ class TableSettings(Section):
     day_first: bool | None = None
     keep: tuple[str, ...] = ()
     drop_incomplete: Literal["any column"] | bool = False
+    exclude: tuple[Exclusion, ...] = ()
+    dictionary: str | None = None
 
     @property
     def paths(self) -> tuple[str, ...]:
@@ -62,6 +73,9 @@ class ColumnSettings(Section):
     role: Role | None = None
     label: str | None = None
     meaning: str | None = None
+    unit: str | None = None
+    level_labels: dict[ClassName, str] = {}
+    formula: str | None = None
     available: bool | None = None
     levels: tuple[str, ...] = ()
     missing: Literal["unknown", "absent"] | None = None
@@ -82,6 +96,8 @@ class ColumnSettings(Section):
             raise ValueError("give either `missing` or `absent_when_zero`, not both")
         if len({level.strip().casefold() for level in self.levels}) < len(self.levels):
             raise ValueError("`levels` names a level twice")
+        if self.formula is not None and self.missing_codes:
+            raise ValueError("give `missing_codes` for the columns that the `formula` uses")
         return self
 
 
@@ -148,6 +164,20 @@ class ModelSettings(Section):
 
 class ReportSettings(Section):
     name_rare_levels: bool = False
+    segments: tuple[str, ...] = ()
+    logo: str | None = None
+    accent: str | None = None
+    paper: Paper = "A4"
+
+    @field_validator("accent")
+    @classmethod
+    def _six_digits(cls, colour: str | None) -> str | None:
+        if colour is None:
+            return None
+        digits = colour.strip().lower().removeprefix("#")
+        if not re.fullmatch(r"[0-9a-f]{3}|[0-9a-f]{6}", digits):
+            raise ValueError('give a colour in hexadecimal digits, such as "#0b5d8f"')
+        return "#" + (digits if len(digits) == 6 else "".join(2 * digit for digit in digits))
 
 
 class Study(Section):
@@ -170,6 +200,14 @@ class Study(Section):
 
     def with_role(self, *roles: Role) -> list[str]:
         return [name for name, column in self.columns.items() if column.role in roles]
+
+    @property
+    def formulas(self) -> dict[str, str]:
+        """By derived column."""
+        return {name: column.formula for name, column in self.columns.items() if column.formula is not None}
+
+    def without_derived_columns(self) -> Self:
+        return self.replacing(columns={name: one for name, one in self.columns.items() if one.formula is None})
 
     @property
     def benchmark(self) -> str | None:

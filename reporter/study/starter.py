@@ -10,7 +10,8 @@ _GUIDE = {
         "Optional here: name, title, author, note, setting, source, row (the word for one row), identifier.",
     ],
     ("table",): [
-        "Optional: test, sheet, encoding, delimiter, header, names, missing, decimal, day_first, keep, drop_incomplete."
+        "Optional: test, sheet, encoding, delimiter, header, names, missing, decimal, day_first, keep,",
+        'drop_incomplete, dictionary (a file), exclude = [{where = "size > 4000", reason = "Not a home"}].',
     ],
     ("target",): [
         'Optional: label, kind ("amount" or "classes"). For classes: positive (the class of interest), personal.',
@@ -22,7 +23,8 @@ _GUIDE = {
         "",
         "Each column below has one role: numeric, ordinal, categorical, date, text, identifier, group or dropped.",
         'A column with the estimate that people use today takes role = "benchmark", and the model must beat it.',
-        'Optional: label, meaning, assumption, available, levels, missing ("unknown" or "absent"),',
+        'A new section with formula = "a / b" adds a derived column. Under [report]: segments, logo, accent, paper.',
+        'Optional: label, meaning, unit, level_labels, assumption, available, levels, missing ("unknown" or "absent"),',
         "absent_when_zero (a column's name), missing_codes (a list of numbers; [] for none),",
         "personal (true keeps its values out of the report; false lets them in).",
     ],

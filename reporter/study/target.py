@@ -176,7 +176,7 @@ def _refuse_lost_amounts(name: str, table: Table) -> None:
     if not any(note.column == name and note.unreadable for note in table.notes) or name not in table.originals:
         return
     values = table.frame[name]
-    lost = count_texts(table.originals[name][values.isna()])
+    lost = count_texts(table.cells(name)[values.isna()])
     amounts = [text for text, _ in lost.most_common() if _DIGIT.search(text)]
     rows = sum(lost[text] for text in amounts)
     # One spelling, however common, is a code for missing.

@@ -1,9 +1,14 @@
 """A typed column's values as named levels."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
 from reporter.table.numbers import number_text
+from reporter.table.types import name_key
+
+_PADDED_NUMBER = re.compile(r"0*(\d+?)(?:\.0+)?")
 
 
 def level_codes(column: pd.Series, width: int = 0) -> tuple[np.ndarray, list[str]]:
@@ -17,3 +22,9 @@ def level_codes(column: pd.Series, width: int = 0) -> tuple[np.ndarray, list[str
 def rows_per_code(codes: np.ndarray, count: int) -> np.ndarray:
     """For each of `count` codes. A gap's -1 is not counted."""
     return np.bincount(codes + 1, minlength=count + 1)[1:]
+
+
+def level_key(level: str) -> str:
+    """What the ways to write a level in a study or a dictionary have in common. 020 is 20."""
+    key = name_key(level)
+    return number[1] if (number := _PADDED_NUMBER.fullmatch(key)) else key

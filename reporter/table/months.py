@@ -1,4 +1,4 @@
-"""The months' names."""
+"""The names of the months and of the weekdays."""
 
 from functools import lru_cache
 
@@ -20,6 +20,7 @@ _NAMES = (
     "December dezember decembre diciembre dicembre dezembro",
 )
 MONTH_NAMES = [names.split()[0] for names in _NAMES]
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 SHORTEST_ABBREVIATION = 3
 
 

@@ -122,11 +122,23 @@ class Task(Protocol):
     def estimates(self, predictions: np.ndarray) -> np.ndarray:
         """In the same shape, as the numbers that a reader knows, and that can be averaged."""
 
+    def outcomes(self, y: np.ndarray) -> np.ndarray:
+        """The estimates that would have been perfect."""
+
+    def outputs_to_explain(self, estimates: np.ndarray) -> np.ndarray:
+        """For (outputs, rows): the place of the number about which each row's reader would ask "why?"."""
+
     def prediction_columns(self, predictions: np.ndarray, ranges: RangesOf) -> dict[str, np.ndarray]:
         """What users get for each new row."""
 
     def predictions_in(self, columns: pd.DataFrame) -> np.ndarray:
         """Undoes that."""
+
+    def estimates_in(self, columns: pd.DataFrame) -> np.ndarray:
+        """(outputs, rows), exactly as those columns have them."""
+
+    def steps_per_unit(self, predictions: pd.DataFrame) -> np.ndarray:
+        """For each row of those columns, how finely it is worth writing: 100 for two decimals."""
 
     def rounded(self, predictions: pd.DataFrame) -> pd.DataFrame:
         """Those columns with no more digits than mean something."""

@@ -158,6 +158,12 @@ FIRING = {
         [approx(32, abs=1), approx(40, abs=1), approx(32, rel=0.25)],
         "Allow for that",
     ),
+    "excluded_rows": (
+        lambda: analysed(orchard(N), table={"exclude": [{"where": "harvest > 250", "reason": "Freak years"}]}),
+        "{} rows were left out by their value of “harvest” (“Freak years”), which is not known in advance.",
+        [(orchard(N).harvest > 250).sum()],
+        "If such rows can still occur",
+    ),
     "concentrated_error": (
         with_one_wild_row,
         "The model can miss badly: among all the rows tried, one was estimated {} too low. "
@@ -220,6 +226,7 @@ PASSING = {
         "and nothing was lost from the rows, the target or a main input.",
         [],
     ),
+    "excluded_rows": ("No row was left out by its value of “harvest”.", []),
     "copies": ("No two rows have the same inputs.", []),
     "few_rows": ("2,400 training rows and 600 test rows are enough for a usable estimate.", []),
     "lucky_test": (
@@ -237,7 +244,7 @@ PASSING = {
     ),
     "total_bias": ("On the test rows, the estimates add up to {}% of the observed total.", [approx(100, abs=0.5)]),
     "segment_bias": (
-        "No band of the estimate, or of the main inputs, has a large and clear bias "
+        "No band of the estimate, and no segment of the report, has a large and clear bias "
         "that the folds and the test rows both show.",
         [],
     ),
@@ -273,10 +280,11 @@ def page_one(report):
 def healthy_lines():
     """By code, the status and the reason as the Checks section shows them."""
     sold = pd.Timestamp("2020-01-01") + pd.to_timedelta(np.random.default_rng(2).integers(0, 700, 3000), "D")
-    report = analysed(orchard(3000).assign(patient=np.arange(3000) % 1000, sold=sold), models={"names": ["ridge"]})
-    table = report.html.split('id="checks"')[1].split("</table>")[0]
-    lines = [[Markup(cell).striptags() for cell in re.findall(r"<td.*?</td>", row)] for row in table.split("<tr>")[2:]]
-    return {check.code: line[1:] for check, line in zip(report.checks, lines, strict=True)}
+    frame = orchard(3000).assign(patient=np.arange(3000) % 1000, sold=sold)
+    report = analysed(frame, models={"names": ["ridge"]}, table={"exclude": [{"where": "sun < 0", "reason": "Night"}]})
+    folded = report.html.split('id="checks"')[1].split("</details>")[0]
+    lines = [Markup(line).striptags() for line in re.findall(r"<li>.*?</b>(.*?)</li>", folded)]
+    return {check.code: line.split(". ", 1) for check, line in zip(report.checks, lines, strict=True)}
 
 
 def test_no_check_is_untested():
@@ -299,7 +307,7 @@ def test_it_fires(code):
 def test_it_passes(code):
     status, message = healthy_lines()[code]
     expected, figures = PASSING[code]
-    assert (status, figures_in(message, expected)) == ("Passed", figures)
+    assert (status, figures_in(message, expected)) == ("passed", figures)
 
 
 @pytest.mark.parametrize("stated", [{}, {"bounds": (1.5, 2.5)}])

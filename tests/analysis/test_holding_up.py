@@ -17,14 +17,14 @@ from reporter.table.several import read_tables
 from reporter.table.types import ReadOptions
 from tests.benchmarks.holding_up import simulate
 from tests.predict.kinds_of_model import of_plots
-from tests.support import analysed, orchard, walks
+from tests.support import analysed, decisions, orchard, walks
 
 OLD, NEW = orchard(600), orchard(300, seed=1)
 RIDGE = {"names": ["ridge"]}
 
 
-def scored(report, rows, study=None):
-    return hold_up(report.model, report.record, read_table(rows), study)
+def scored(report, rows, now_built=None):
+    return hold_up(report.model, report.record, read_table(rows), now_built)
 
 
 def page(score):
@@ -201,7 +201,7 @@ def test_a_score_names_no_person_and_no_rare_level():
 
 
 def test_a_column_that_a_new_study_calls_personal_is_withheld(report):
-    now = analysed(NEW.rename(columns=str.title), "Harvest", models=RIDGE, columns={"Soil": {"personal": True}}).study
+    now = decisions(NEW.rename(columns=str.title), "Harvest", columns={"Soil": {"personal": True}}).resolved
     rows = NEW.assign(soil="loam").rename(columns=str.title)
     assert "loam" in scored(report, rows).model_dump_json()
     assert "loam" not in scored(report, rows, now).model_dump_json()

@@ -5,7 +5,7 @@ from markupsafe import Markup
 
 from reporter.analysis.results.models import Difference
 from reporter.analysis.results.root import Results
-from reporter.analysis.results.selected import Effect
+from reporter.analysis.results.selected import Shape
 from reporter.analysis.summary.root import summarise
 from reporter.analysis.summary.shared import standing
 from reporter.render.pages import verdict_text
@@ -63,7 +63,7 @@ def test_reliance_adds_up_and_names_only_what_matters(default_report):
     shares = {"water": 0.8, "sun": 0.14, "soil": 0.04, "wind": 0.02}
     importance = [{"column": name, "increase": share, "share": share} for name, share in shares.items()]
     page = summarise(edited(default_report, {"drivers.importance": importance})).page_one
-    assert [driver.column.name for driver in page.named_inputs] == ["water", "sun"]
+    assert [driver.column for driver in page.named_inputs] == ["water", "sun"]
     assert [bar.fill for _, bar in page.reliance] == pytest.approx([1, 0.14 / 0.8, 0.04 / 0.8])
     assert page.other_reliance.value == 0.02
 
@@ -87,9 +87,9 @@ def test_the_chart_of_the_errors_agrees_with_the_check(default_report):
     ("predictions", "shape", "size"), [([1, 2, 5], "rises", 4), ([5, 0.5, 1], "falls", 4), ([1, 9, 2], "wavers", 8)]
 )
 def test_the_shape_of_an_effect(default_report, predictions, shape, size):
-    effect = Effect(column="water", values=[1, 2, 3], predictions=predictions)
-    (judged,) = summarise(edited(default_report, {"drivers.effects": [effect]})).drivers.effects
-    assert (judged.shape, judged.size) == (shape, size)
+    effect = Shape(column="water", values=[1, 2, 3], predictions=predictions)
+    (judged,) = summarise(edited(default_report, {"drivers.effects": [effect]})).drivers.shapes
+    assert (judged.course, judged.size) == (shape, size)
 
 
 @pytest.mark.parametrize(

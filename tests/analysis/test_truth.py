@@ -14,7 +14,7 @@ from reporter.tasks.amounts.limits import find_limits
 from reporter.tasks.amounts.metrics import METRICS
 from tests.benchmarks import kinds
 from tests.benchmarks.truth import by_check, by_kind, trial
-from tests.support import analysed, decisions, orchard
+from tests.support import analysed, decisions, orchard, text_of
 
 MEAN_SIZE = np.sqrt(2 / np.pi)
 LINE = {"names": ["linear"]}
@@ -69,7 +69,7 @@ def test_the_textbook_rows_and_an_estimate_of_the_median_stay_uncorrected():
     table = made(kinds.skewed, 600)
     report = analysed(table, "y", models={"names": ["ridge", "ridge_log"]})
     assert report.models["ridge_log"].test == report.target_transform.log_own_alpha.test != report.selected.test
-    assert "which undoes the bias of the log" in report.html
+    assert "which undoes the bias of the log" in text_of(report)
     assert analysed(table, "y", metric="mae").selected.members[0].factor == 1
 
 

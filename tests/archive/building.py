@@ -5,9 +5,9 @@ import json
 import pytest
 
 from reporter.build import BuildOptions, build
+from reporter.progress import silent
 from reporter.render.pdf import Pdf
 from reporter.request import make_request
-from reporter.workers import silent
 from tests.support import ROOT, orchard, write_study
 
 GROWN = orchard(1000).assign(tree_id=range(1000))

@@ -25,7 +25,7 @@ from reporter.archive.publish import publish
 from reporter.archive.scores import publish_score
 from reporter.archive.swap import Swap
 from reporter.errors import InputError, SetupError
-from reporter.workers import silent
+from reporter.progress import Log, silent
 from tests.support import ROOT
 
 STEPS = ("fsync", "replace", "rename", "symlink", "unlink", "mkdir", "rmdir")
@@ -266,7 +266,7 @@ def test_waiting_for_the_lock_is_announced(tmp_path):
         lock.release()
 
     lock.acquire()
-    publish(tmp_path, OLD, progress=release)
+    publish(tmp_path, OLD, progress=Log(release))
     assert said == [f"Waiting for another command to finish writing to {tmp_path}"]
 
 

@@ -18,6 +18,7 @@ from reporter.archive.entries import read_entries
 from reporter.archive.finding import find_model, find_study
 from reporter.archive.history import history
 from reporter.predicting import predict_file
+from reporter.progress import silent
 from reporter.render.pages import report_html
 from reporter.render.score import score_html
 from reporter.scoring import score_files
@@ -25,7 +26,6 @@ from reporter.study.schema import TargetSettings
 from reporter.table import pieces
 from reporter.tasks.amounts.task import Amounts
 from reporter.tasks.task import Limits
-from reporter.workers import silent
 from tests.archive.building import FIXTURES, GROWN, built
 from tests.support import orchard, walks
 

@@ -19,9 +19,9 @@ from reporter import InputError
 from reporter.archive.history import history
 from reporter.build import BuildOptions, build
 from reporter.predicting import predict_file
+from reporter.progress import silent
 from reporter.request import make_request
 from reporter.scoring import score_files
-from reporter.workers import silent
 from tests.support import birds, classified, customers, true_chances
 
 FRAME, NEW = customers(), customers(2000, seed=1)

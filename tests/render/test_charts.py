@@ -9,12 +9,13 @@ from numpy.testing import assert_allclose
 
 from reporter.analysis.summary.root import summarise
 from reporter.render import charts, theme
+from reporter.render.charts import canvas
 from tests.support import analysed, orchard
 
 
 @pytest.fixture
 def results(default_report):
-    with charts.style():
+    with charts.style(theme.HouseStyle()):
         yield default_report.results
 
 
@@ -91,7 +92,7 @@ def test_a_grids_fits_are_numbered_best_first(results, units):
     (grid,) = summarise(results).tuning.grids
     ax = charts.fits_as_curves(grid.fits, "Trees", units)
     best = min((curve for curve in results.curves if curve.model == "xgboost"), key=lambda curve: min(curve.cv))
-    assert_allclose(points(ax, marker="o", color=theme.ACCENT), [best.values, best.cv])
+    assert_allclose(points(ax, marker="o", color=canvas.ACCENT), [best.values, best.cv])
     assert next(text.xy[1] for text in ax.texts if text.get_text() == "fit 1") == pytest.approx(best.cv[-1])
 
 
@@ -103,7 +104,7 @@ def test_fits_with_one_tree_count_are_dots():
 
 def test_coefficient_paths_end_at_their_own_names(results, units):
     coefficients = results.coefficients
-    ax = charts.coefficient_paths(coefficients, units)
+    ax = charts.coefficient_paths(coefficients, units, name=lambda one: one.feature)
     first = coefficients.alphas.index(coefficients.shown_alphas[0])
     paths = {feature.feature: feature.path[first:] for feature in coefficients.features}
     labels = {text.get_text(): text.xy[1] for text in ax.texts if text.get_text() != "chosen"}
@@ -112,11 +113,13 @@ def test_coefficient_paths_end_at_their_own_names(results, units):
     assert sorted(line.get_ydata().tolist() for line in lines(ax, linewidth=1.1)) == sorted(map(paths.get, labels))
 
 
-def test_alpha_runs_the_same_way_in_both_charts_of_the_coefficients(results, units):
+def test_alpha_runs_the_same_way_in_every_chart(results, units):
     norm = charts.coefficient_norm(results.coefficients, units)
     by_alpha = np.array([feature.path for feature in results.coefficients.features])
     assert_allclose(points(norm, marker="o"), [results.coefficients.alphas, np.linalg.norm(by_alpha, axis=0)])
-    assert norm.xaxis_inverted() and charts.coefficient_paths(results.coefficients, units).xaxis_inverted()
+    paths = charts.coefficient_paths(results.coefficients, units, name=lambda one: one.feature)
+    curve = charts.tuning_curve(next(one for one in results.curves if one.model == "ridge"), "", units, is_alpha=True)
+    assert all(ax.xaxis_inverted() for ax in (norm, paths, curve))
 
 
 def test_paired_folds(results, units):
@@ -127,7 +130,7 @@ def test_paired_folds(results, units):
 
 def test_effects_share_one_scale(results, units):
     effects = results.drivers.effects
-    water, sun = (charts.effect(effect, effects, units, is_year=False) for effect in effects[:2])
+    water, sun = (charts.shape(effect, effects, units, is_year=False) for effect in effects[:2])
     assert np.polyfit(*points(water, marker="o"), 1)[0] == pytest.approx(3, rel=0.15)
     assert np.polyfit(*points(sun, marker="o"), 1)[0] == pytest.approx(20, rel=0.15)
     assert water.get_ylim() == sun.get_ylim()

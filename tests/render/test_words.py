@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from reporter.render import formats
 from reporter.render.spreadsheet import predictions_csv
-from tests.support import analysed, orchard
+from tests.support import analysed, orchard, text_of
 
 
 @pytest.mark.parametrize(
@@ -21,6 +21,9 @@ from tests.support import analysed, orchard
         (formats.number(float("nan")), "–"),
         (formats.difference(-14_237, "$"), "−$14,200"),
         (formats.difference(2.5, "%", signed=True), "+2.50\u00a0points"),
+        (formats.difference(58.4, "$"), "$58.40"),
+        (formats.to_precision(-1234.56, 10), "−1,235"),
+        (formats.to_precision(0.5, 0.01, signed=True), "+0.50"),
         (formats.trimmed(0.001), "0.001"),
         (formats.trimmed(10_000), "10,000"),
         (formats.cell(215_245.0), "215,245"),
@@ -60,7 +63,7 @@ def test_identifiers_are_shown_only_where_the_study_names_one():
 def test_a_grid_with_one_tree_count_gets_a_table_and_a_chart():
     report = analysed(orchard(), models={"names": ["xgboost"], "xgboost": {"n_estimators": [20], "max_depth": [1, 3]}})
     assert 'alt="Chart: XGBoost does best with 20 trees of depth 3' in report.html
-    assert "The XGBoost grid by RMSE" in report.html
+    assert "The XGBoost grid by RMSE" in text_of(report)
 
 
 def test_a_label_cannot_run_in_a_spreadsheet():

@@ -1,14 +1,16 @@
 """Do the estimates run too high or too low for some kind of row?"""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 
 from reporter.analysis.checks.check import Check, Evidence, Outcome
 from reporter.analysis.evaluation import Scored
 from reporter.analysis.results.part import Cell, Part
-from reporter.analysis.sections.segments import Cut, cut_by_column, cut_by_prediction
+from reporter.analysis.sections.segments import OTHERS, Cut, cut_by_prediction, cut_for_the_report, like_these
 from reporter.margins import is_clearly_positive
 
 # A bias matters from this share of the average miss, the segment's or the overall one, whichever is larger.
@@ -45,36 +47,51 @@ class BiasFacts(Part):
         return self.bias > 0
 
 
+@dataclass(frozen=True)
+class _Candidate:
+    cut: Cut
+    """Of page one's rows, as the report's tables have it."""
+    unseen: np.ndarray
+    """Its places among all the unseen rows."""
+    columns: list[str]
+    end: BandEnd | None = None
+
+
 def find_biased_segment(evidence: Evidence) -> list[Outcome[BiasFacts]]:
     """Only the one with the largest bias."""
-    evaluation = evidence.evaluation
-    is_headline = evaluation.among_unseen(evaluation.headline.source)
+    headline = evidence.evaluation.headline
     biased = []
-    for cut, columns, end in _cuts(evidence):
-        rows = evaluation.unseen.take(cut.rows[is_headline[cut.rows]])
-        if len(rows) and _is_biased(rows, evidence.split.leaning_together(rows.positions), evaluation.headline):
+    for one in (*_bands_of_the_estimate(evidence), *_segments_of_columns(evidence)):
+        cut, rows = one.cut, headline.take(one.cut.rows)
+        if len(rows) and _is_biased(rows, evidence.split.leaning_together(rows.positions), headline):
             facts = BiasFacts(
-                level=cut.level, low=cut.low, high=cut.high, rows=len(rows), bias=rows.errors.mean(), end=end
+                level=cut.level, low=cut.low, high=cut.high, rows=len(rows), bias=rows.errors.mean(), end=one.end
             )
-            if _is_confirmed(cut, facts.bias, evidence):
-                biased.append((facts, columns))
+            if _is_confirmed(one.unseen, facts.bias, evidence):
+                biased.append((facts, one.columns))
     if not biased:
         return []
     facts, columns = max(biased, key=lambda found: found[0].size)
     return [Outcome("caution", facts, columns)]
 
 
-def _cuts(evidence: Evidence) -> Iterator[tuple[Cut, list[str], BandEnd | None]]:
-    """Of all the unseen rows, each with its column and its end."""
-    unseen = evidence.evaluation.unseen
-    bands = cut_by_prediction(unseen)
+def _bands_of_the_estimate(evidence: Evidence) -> Iterator[_Candidate]:
+    headline, unseen = evidence.evaluation.headline, evidence.evaluation.unseen
+    bands = cut_by_prediction(headline)
     ends: dict[int, BandEnd] = {0: "lowest", len(bands) - 1: "highest"}
     for place, band in enumerate(bands):
-        yield band, [], ends.get(place)
-    assert evidence.results.residuals
-    for name in evidence.results.residuals.by_column:
-        for cut in cut_by_column(unseen, evidence.resolved, name):
-            yield cut, [name], None
+        alike = like_these(pd.Series(headline.predictions[band.rows]), pd.Series(unseen.predictions), band)
+        yield _Candidate(band, alike, columns=[], end=ends.get(place))
+
+
+def _segments_of_columns(evidence: Evidence) -> Iterator[_Candidate]:
+    headline, unseen = evidence.evaluation.headline, evidence.evaluation.unseen
+    for name, cuts in cut_for_the_report(headline, evidence.resolved, list(evidence.results.segments)).items():
+        column = evidence.resolved.frame[name]
+        for cut in cuts:
+            if cut.level != OTHERS:
+                alike = like_these(column.iloc[headline.positions[cut.rows]], column.iloc[unseen.positions], cut)
+                yield _Candidate(cut, alike, columns=[name])
 
 
 def _is_biased(rows: Scored, clusters: np.ndarray, everywhere: Scored) -> bool:
@@ -89,12 +106,12 @@ def _is_biased(rows: Scored, clusters: np.ndarray, everywhere: Scored) -> bool:
     return bool(is_large and is_typical and is_widespread and is_clearly_positive(leaning, clusters, MARGINS))
 
 
-def _is_confirmed(cut: Cut, bias: float, evidence: Evidence) -> bool:
+def _is_confirmed(rows: np.ndarray, bias: float, evidence: Evidence) -> bool:
     evaluation, split = evidence.evaluation, evidence.split
-    if split.plan.series and split.units[evaluation.unseen.positions[cut.rows]].max() < split.units.max():
+    if split.plan.series and split.units[evaluation.unseen.positions[rows]].max() < split.units.max():
         return False  # it has not occurred since the last cut-off
     for source in ("cv", "test") if len(evaluation.test) else ("cv",):
-        errors = evaluation.unseen.errors[cut.rows[evaluation.among_unseen(source)[cut.rows]]]
+        errors = evaluation.unseen.errors[rows[evaluation.among_unseen(source)[rows]]]
         if len(errors) < FEWEST_CONFIRMING_ROWS or errors.mean() / bias < CONFIRMING_SHARE:
             return False
     return abs(bias) > evaluation.rounding

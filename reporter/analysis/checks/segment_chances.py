@@ -3,6 +3,7 @@
 from reporter.analysis.checks.check import Check, Evidence, Outcome
 from reporter.analysis.results.classes import ChanceSegment
 from reporter.analysis.results.part import Part
+from reporter.analysis.sections.segments import OTHERS
 
 
 class SegmentFacts(Part):
@@ -16,6 +17,7 @@ def find_skewed_segment(evidence: Evidence) -> list[Outcome[SegmentFacts]]:
     if not by_column:
         return [Outcome("not_applicable")]
     skewed = [(name, segment) for name, segments in by_column.items() for segment in segments if segment.is_off]
+    skewed = [(name, segment) for name, segment in skewed if segment.level != OTHERS]
     if not skewed:
         return []
     name, segment = max(skewed, key=lambda found: found[1].gap)

@@ -18,16 +18,18 @@ from reporter.analysis.holding_up.trial import Trial, run_trial
 from reporter.analysis.holding_up.weak_spots import cut_by_entity, cut_by_period
 from reporter.analysis.results.held_up import Ahead, HeldInCommon, HeldUp, ScoredModel, Subject
 from reporter.analysis.results.part import Scores
-from reporter.analysis.sections.drivers import SHOWN_INPUTS, can_be_shown
+from reporter.analysis.sections.drivers import SHOWN_INPUTS
 from reporter.analysis.sections.listing import RowLister
 from reporter.analysis.sections.reproduction import now
 from reporter.analysis.sections.segments import Cut, cut_by_column
+from reporter.analysis.sections.values import can_be_shown
 from reporter.analysis.summary.inventory import are_years
 from reporter.features.matrix import Rows
 from reporter.predict.model import ReportModel
 from reporter.predict.record.record import Promise, Record
+from reporter.study.exclusions import lines_of
 from reporter.study.resolve import Resolved
-from reporter.study.schema import Study, TargetKind
+from reporter.study.schema import TargetKind
 from reporter.table.types import Table
 from reporter.tasks.scoring import Scoring
 
@@ -37,12 +39,15 @@ SEARCHED_INPUTS, SEARCHED_LEVELS = 8, 50
 _BY_TASK: dict[TargetKind, Callable[[Compared], HeldUp]] = {"amount": hold_up_amounts, "classes": hold_up_classes}
 
 
-def hold_up(model: ReportModel, record: Record, table: Table, study: Study | None = None) -> HeldUp:
-    """`study` is that of a new report, in which the comparison will stand."""
+def hold_up(model: ReportModel, record: Record, table: Table, now_built: Resolved | None = None) -> HeldUp:
+    """`now_built` is what a new report, in which the comparison will stand, made of the table."""
+    study = now_built.study if now_built else None
     origin, promise = record.origin, record.promise
     read = read_for(model, table, study.table if study else about_later_files(model.study))
     encoded = Rows(model.encoder_.encode(read.frame), read.y, model.encoder_.features)
-    counted = rows_that_count(model, record.seen, table, read, encoded)
+    counted = rows_that_count(
+        model, record.seen, table, read, encoded, lines_of(now_built.excluded) if now_built else []
+    )
     trial = run_trial(model, read, encoded, counted.positions)
     scored = trial.scored
     shown = as_shown(model, record, table, read, study)
@@ -135,6 +140,8 @@ def _subject(model: ReportModel, shown: Resolved, trial: Trial, watched: list[st
         rows=study.rows,
         identifier=study.identifier,
         labels={name: label for name in watched if (label := study.columns[name].label)},
+        units={name: unit for name in watched if (unit := study.columns[name].unit)},
+        level_labels={name: own for name in watched if (own := shown.disclosure.level_labels(name))},
         years=[name for name, column in numbers.items() if are_years(column.min(), column.max())],
     )
 

@@ -8,11 +8,11 @@ from reporter.analysis.results.held_up import HeldUp, WhyNotHeldUp
 from reporter.errors import InputError
 from reporter.predict.new_rows import LackingColumns
 from reporter.predict.saving.file import ModelFile
-from reporter.study.schema import Study
+from reporter.study.resolve import Resolved
 from reporter.table.types import Table
 
 
-def hold_up_previous(model_file: Path | None, table: Table, study: Study) -> HeldUp | WhyNotHeldUp:
+def hold_up_previous(model_file: Path | None, table: Table, resolved: Resolved) -> HeldUp | WhyNotHeldUp:
     """An old model that cannot take the new rows stops no build. Its message may quote cells, and so is not kept."""
     if model_file is None:
         return "no_model"
@@ -24,7 +24,7 @@ def hold_up_previous(model_file: Path | None, table: Table, study: Study) -> Hel
     if record.origin.version == table.version:
         return "no_new_rows"
     try:
-        return hold_up(model, record, table, study)
+        return hold_up(model, record, table, resolved)
     except NothingToScore as error:
         return error.why
     except LackingColumns:

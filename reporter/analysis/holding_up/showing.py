@@ -35,7 +35,7 @@ def _as_strict_as(now: Study, study: Study, names_now: dict[str, str]) -> Study:
     def is_hidden(column: ColumnSettings | None) -> bool:
         return column is None or bool(column.personal) or column.role in ("dropped", "identifier", "group", "text")
 
-    hidden = [name for name in study.columns if is_hidden(now.columns.get(names_now[name]))]
+    hidden = [name for name in study.columns if is_hidden(now.columns.get(names_now.get(name, name)))]
     names_rare_levels = study.report.name_rare_levels and now.report.name_rare_levels
     return study.replacing(
         columns=study.columns | {name: study.columns[name].replacing(personal=True) for name in hidden},

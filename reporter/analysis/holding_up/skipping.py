@@ -1,5 +1,6 @@
 """Which rows a saved model can fairly be judged on, and why not on the others."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,7 @@ from reporter.features.matrix import Rows
 from reporter.predict.model import ReportModel
 from reporter.predict.record.fingerprints import Fingerprints, SeenRows, fingerprints_of, remember_rows
 from reporter.split.hashes import row_identifier
+from reporter.study.exclusions import rows_meeting_rules
 from reporter.study.schema import FEATURE_ROLES
 from reporter.table.types import Table
 
@@ -31,8 +33,10 @@ class Counted:
     """Counted rows that equal one of the model's own, where nothing tells a repeat from a coincidence."""
 
 
-def rows_that_count(model: ReportModel, seen: SeenRows, table: Table, read: ModelsRows, rows: Rows) -> Counted:
-    """A skipped row is counted under the first reason that applies to it."""
+def rows_that_count(
+    model: ReportModel, seen: SeenRows, table: Table, read: ModelsRows, rows: Rows, left_out: Sequence[int]
+) -> Counted:
+    """A skipped row is counted under the first reason that applies to it. `left_out` are lines of the table."""
     positions = np.arange(len(rows.y))
     skipped: dict[Skipped, int] = {}
 
@@ -43,7 +47,9 @@ def rows_that_count(model: ReportModel, seen: SeenRows, table: Table, read: Mode
             skipped[reason] = int(applies.sum())
             positions = positions[~applies]
 
-    skip("unreadable", read.is_unreadable)
+    by_its_own_rules = rows_meeting_rules(read.frame, model.study, model.spellings).values()
+    skip("excluded", np.any([table.frame.index.isin(left_out), *by_its_own_rules], axis=0))
+    skip("unreadable", read.is_unreadable[positions])
     skip("new_class", read.is_of_a_new_class[positions])
     skip("no_target", np.isnan(rows.y[positions]))
     look_alikes = 0
@@ -116,6 +122,7 @@ def _nothing_to_score(model: ReportModel, skipped: dict[Skipped, int]) -> Nothin
         "unreadable": f"have a {target} that cannot be read",
         "new_class": f"have a {target} that is none of the model's classes",
         "repeated": "are there twice",
+        "excluded": "are of a kind that the study leaves out",
         "incomplete": "are incomplete, and the study leaves such rows out",
     }
     listed = "; ".join(f"{count:,} {causes[reason]}" for reason, count in skipped.items())

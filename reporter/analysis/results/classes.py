@@ -135,6 +135,13 @@ class ChanceSegment(Part):
     """How far the two may differ by luck, 95 times in 100."""
     standing: Standing
     log_loss: Real
+    bias: float | None = None
+    right: float | None = None
+    """The share that is predicted rightly."""
+    cases: int | None = None
+    """Rows with the class of interest."""
+    found: float | None = None
+    """The share of those that is predicted to have it."""
 
     @property
     def gap(self) -> float:

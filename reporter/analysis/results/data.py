@@ -19,6 +19,20 @@ class ReadingNote(Part):
     doubtful: bool
 
 
+class ExclusionResult(Part):
+    where: str
+    reason: str
+    rows: int
+    goes_by_the_target: bool
+
+
+class DictionaryResult(Part):
+    file: str
+    described: int
+    """Columns, the target among them."""
+    unmatched: list[str]
+
+
 class DataResult(Part):
     version: str
     file: str | None
@@ -28,6 +42,8 @@ class DataResult(Part):
     rows_used: int
     rows_dropped: dict[str, int]
     reading: list[ReadingNote]
+    exclusions: list[ExclusionResult] = []
+    dictionary: DictionaryResult | None = None
 
 
 class TargetResult(Part):
@@ -76,6 +92,8 @@ class ColumnResult(Part):
     stated: bool
     label: str | None = None
     meaning: str | None = None
+    formula: str | None = None
+    level_labels: dict[str, str] = {}
     available: bool | None = None
     assumption: str | None = None
     missing_means: str = "unknown"

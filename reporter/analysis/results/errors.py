@@ -54,10 +54,17 @@ class Segment(Part):
     mae: Real
     coverage: float | None
     range_width: Real
+    mae_margin: float | None = None
+    units: int | None = None
+    """How many of the rows are independent."""
 
     @property
-    def bias_exceeds_margin(self) -> bool:
-        return bool(self.bias_margin and abs(self.bias) > self.bias_margin)
+    def lean(self) -> float:
+        return abs(self.bias)
+
+    @property
+    def is_too_high(self) -> bool:
+        return self.bias > 0
 
 
 class Dots(Part):
@@ -75,4 +82,4 @@ class Residuals(Dots):
     """Out of fold."""
     headline_by_prediction: list[Segment]
     worst_rows: list[RowError]
-    """Out of fold."""
+    """Of the headline rows."""

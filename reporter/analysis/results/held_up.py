@@ -11,7 +11,7 @@ from reporter.study.schema import TargetKind
 from reporter.tasks.choose import TASKS
 
 HeldVerdict = Literal["held", "worse", "better"]
-Skipped = Literal["seen", "no_target", "unreadable", "new_class", "repeated", "incomplete", "out_of_reach"]
+Skipped = Literal["seen", "no_target", "unreadable", "new_class", "repeated", "incomplete", "out_of_reach", "excluded"]
 Adjustment = Literal["steps", "entities"]
 """Why the promise for these rows is not page one's figure: how far ahead they lie, or whose they are."""
 DriftKind = Literal["higher", "lower", "spread", "missing", "level", "new_levels", "other"]
@@ -49,7 +49,9 @@ class Subject(Part):
     rows: str | None
     identifier: str | None
     labels: dict[str, str]
-    """The study's, for the inputs that are watched."""
+    units: dict[str, str] = {}
+    level_labels: dict[str, dict[str, str]] = {}
+    """These three are the study's, for the inputs that are watched."""
     years: list[str]
     """The columns whose numbers are years."""
 

@@ -6,7 +6,7 @@ from pydantic import JsonValue, field_serializer
 
 from reporter.analysis.results.changes import Changes
 from reporter.analysis.results.checks import CheckResult, Finding
-from reporter.analysis.results.classes import ClassResults
+from reporter.analysis.results.classes import ChanceSegment, ClassResults
 from reporter.analysis.results.data import (
     ClassTarget,
     ColumnResult,
@@ -16,7 +16,8 @@ from reporter.analysis.results.data import (
     SplitResult,
     TargetResult,
 )
-from reporter.analysis.results.errors import Residuals, SignedErrors
+from reporter.analysis.results.effects import Effect, EffectsFit, Example
+from reporter.analysis.results.errors import Residuals, Segment, SignedErrors
 from reporter.analysis.results.models import Comparison, MetricInfo, Metrics, ModelResult, TargetTransform
 from reporter.analysis.results.part import Part
 from reporter.analysis.results.selected import Drivers, Selected
@@ -64,6 +65,11 @@ class Results(Part):
     residuals: Residuals | None
     target_transform: TargetTransform | None
     drivers: Drivers
+    effects: list[Effect] = []
+    effects_fit: EffectsFit | None = None
+    example: Example | None = None
+    segments: dict[str, list[Segment | ChanceSegment]] = {}
+    """On page one's rows: by the study's columns, and then by the main inputs."""
     selected: Selected
     series: SeriesResult | None = None
     classes: ClassResults | None = None

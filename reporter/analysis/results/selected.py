@@ -162,7 +162,9 @@ class Importance(Part):
         return self.increase > (self.margin or 0)
 
 
-class Effect(Part):
+class Shape(Part):
+    """The mean estimate at some values of a column."""
+
     column: str
     together_with: list[str] = []
     values: list[float] | list[str]
@@ -170,10 +172,13 @@ class Effect(Part):
     is_date: bool = False
     of_class: str | None = None
     """Whose chance the predictions are."""
+    is_in_order: bool = False
+    """Whether its levels come in an order of their own, and not by their estimates."""
+    other_levels: int = 0
 
 
 class Drivers(Part):
     rows: int
     columns_measured: int
     importance: list[Importance]
-    effects: list[Effect]
+    effects: list[Shape]

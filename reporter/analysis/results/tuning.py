@@ -46,9 +46,14 @@ class Coefficient(Part):
     listed: bool
     of_class: str | None = None
     """Of several classes, the one whose log-odds it moves most."""
+    level: str | None = None
+    against: str | None = None
+    """The other level of a column that has two. The coefficient is then their whole gap."""
 
 
 class Coefficients(Part):
+    model: str = "ridge"
+    scale: str = "raw"
     alphas: list[float]
     shown_alphas: list[float]
     """The weak, the chosen and the strong one."""

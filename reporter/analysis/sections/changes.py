@@ -10,6 +10,7 @@ from reporter.analysis.results.held_up import HeldUp
 from reporter.analysis.results.root import Previous, Results
 from reporter.analysis.sections.shifts import ColumnVersion, find_shifts
 from reporter.study.file import settings_of
+from reporter.study.resolve import Resolved
 from reporter.study.schema import Study
 from reporter.table.types import Table
 
@@ -17,13 +18,15 @@ from reporter.table.types import Table
 RELATED_SHARE = 0.5
 
 
-def describe_changes(new: Results, previous: Previous, table: Table, shared: SharedRows | None) -> Changes:
+def describe_changes(
+    new: Results, previous: Previous, table: Table, resolved: Resolved, shared: SharedRows | None
+) -> Changes:
     """`table` is as it was read. `shared` compares the errors of the test rows that both versions have."""
     old = previous.results
     old_names = [column.name for column in old.columns]
     new_names = [column.name for column in new.columns]
     unrelated = why_unrelated(old, new)
-    outcome = None if unrelated else hold_up_previous(previous.model_file, table, new.reproduction.study)
+    outcome = None if unrelated else hold_up_previous(previous.model_file, table, resolved)
     held_up = outcome if isinstance(outcome, HeldUp) else None
     if unrelated or not _had_the_same_footing(old, new) or _classes_of(old) != _classes_of(new):
         shared = None
@@ -100,7 +103,9 @@ def _changed_settings(old: Study, new: Study) -> dict[str, tuple[JsonValue, Json
 
 def _without_wording(study: Study) -> Study:
     """Nor the names of files, nor what only decides what the report shows."""
-    plain_column = dict.fromkeys(("label", "meaning", "assumption", "personal"))
+    plain_column: dict[str, object] = dict.fromkeys(("label", "meaning", "unit", "assumption", "personal")) | {
+        "level_labels": {}
+    }
     return Study(
         table=study.table.replacing(path=None, test=None),
         target=study.target.replacing(label=None, unit=None),
@@ -113,7 +118,9 @@ def _without_wording(study: Study) -> Study:
 def _flattened(settings: Mapping[str, JsonValue], prefix: str = "") -> dict[str, JsonValue]:
     flat: dict[str, JsonValue] = {}
     for key, value in settings.items():
-        if isinstance(value, dict):
+        if key == "exclude" and isinstance(value, list):  # of which the reasons are wording
+            flat[prefix + key] = [rule["where"] for rule in value if isinstance(rule, dict)]
+        elif isinstance(value, dict):
             flat |= _flattened(value, prefix=f"{prefix}{key}.")
         else:
             flat[prefix + key] = value

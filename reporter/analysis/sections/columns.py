@@ -19,7 +19,7 @@ def describe_columns(resolved: Resolved, train: np.ndarray) -> list[ColumnResult
 
 def _describe(resolved: Resolved, name: str, column: pd.Series) -> ColumnResult:
     settings = resolved.study.columns[name]
-    spelling = resolved.table.spellings[name]
+    read_unit = None if settings.personal else resolved.table.spellings[name].unit
     filled = column.dropna()
     result = ColumnResult(
         name=name,
@@ -30,13 +30,15 @@ def _describe(resolved: Resolved, name: str, column: pd.Series) -> ColumnResult:
         stated=_role_is_stated(resolved, name),
         label=settings.label,
         meaning=settings.meaning,
+        formula=settings.formula and resolved.disclosure.shared_expression(settings.formula),
+        level_labels=resolved.disclosure.level_labels(name),
         available=settings.available,
         assumption=settings.assumption,
         missing_means="absent_when_zero" if settings.absent_when_zero else settings.missing or "unknown",
         absent_when_zero=settings.absent_when_zero,
         order=resolved.disclosure.named(name, settings.levels),
         personal=bool(settings.personal),
-        unit=None if settings.personal else spelling.unit or None,
+        unit=(read_unit if settings.unit is None else settings.unit) or None,
     )
     if filled.empty or settings.personal:
         return result
@@ -53,7 +55,7 @@ def _role_is_stated(resolved: Resolved, name: str) -> bool:
     if stated and (stated.role == decided.role or stated.available is False):
         return True
     keep = resolved.study.table.keep
-    return bool(keep) and name not in keep and decided.role == "dropped"
+    return bool(keep) and name not in keep and decided.formula is None and decided.role == "dropped"
 
 
 def _with_levels(result: ColumnResult, filled: pd.Series, resolved: Resolved) -> ColumnResult:

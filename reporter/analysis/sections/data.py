@@ -1,9 +1,10 @@
 """Data and setting: the table as it was read, and its split."""
 
-from reporter.analysis.results.data import DataResult, ReadingNote, SplitResult
+from reporter.analysis.results.data import DataResult, DictionaryResult, ExclusionResult, ReadingNote, SplitResult
 from reporter.analysis.sections.values import shown_cell
 from reporter.split.dating import moments
 from reporter.split.partition import Split
+from reporter.study.describing import Descriptions
 from reporter.study.resolve import Resolved
 
 
@@ -13,10 +14,30 @@ def describe_data(resolved: Resolved) -> DataResult:
         version=resolved.table.version,
         file=", ".join(resolved.study.table.paths) or None,
         rows=resolved.rows_read,
-        columns=resolved.frame.shape[1],
+        columns=resolved.frame.shape[1] - len(resolved.study.formulas),
         rows_used=len(resolved.frame),
         rows_dropped=dict(resolved.rows_dropped),
         reading=[ReadingNote(text=note.in_full, column=note.column, doubtful=note.doubtful) for note in notes],
+        exclusions=_exclusions(resolved),
+        dictionary=_dictionary(resolved.descriptions) if resolved.descriptions else None,
+    )
+
+
+def _exclusions(resolved: Resolved) -> list[ExclusionResult]:
+    return [
+        ExclusionResult(
+            where=resolved.disclosure.shared_expression(rule.where),
+            reason=rule.reason,
+            rows=len(excluded.lines),
+            goes_by_the_target=excluded.goes_by_the_target,
+        )
+        for rule, excluded in zip(resolved.study.table.exclude, resolved.excluded, strict=True)
+    ]
+
+
+def _dictionary(descriptions: Descriptions) -> DictionaryResult:
+    return DictionaryResult(
+        file=descriptions.file, described=len(descriptions.by_column), unmatched=descriptions.unmatched
     )
 
 

@@ -8,8 +8,9 @@ import numpy as np
 from reporter.analysis.evaluation import Scored
 from reporter.analysis.results.errors import RowError
 from reporter.analysis.results.part import Cell
-from reporter.analysis.sections.values import plain_cell, shown_cell
+from reporter.analysis.sections.values import can_be_shown, plain_cell, shown_cell
 from reporter.study.resolve import Resolved
+from reporter.study.schema import FEATURE_ROLES
 from reporter.table.numbers import number_text
 
 
@@ -22,7 +23,7 @@ class Identified(TypedDict):
 
 @dataclass(frozen=True)
 class RowLister:
-    """Shows a row by its number, its identifier if the study names one, its place in a series, and its main inputs."""
+    """Shows a row by its number, its identifier if the study names one, its date or its series, and its main inputs."""
 
     resolved: Resolved
     inputs: list[str]
@@ -43,12 +44,18 @@ class RowLister:
 
     def identify(self, position: int) -> Identified:
         file, number = self.resolved.table.locate(position)
-        shown = [*self.resolved.series_columns, *self.inputs]
+        shown = [*(self.resolved.series_columns or self._dating()), *self.inputs]
         inputs = {name: self._cell(name, position) for name in shown}
         return Identified(row=number, file=file, identifier=self._identifier(position), inputs=inputs)
 
     def largest_misses(self, scored: Scored, count: int) -> list[RowError]:
         return self.heaviest(scored, scored.errors**2, count)
+
+    def _dating(self) -> list[str]:
+        study = self.resolved.study
+        time = study.split.time
+        is_an_input = time in study.columns and study.columns[str(time)].role in FEATURE_ROLES
+        return [time] if time and is_an_input and can_be_shown(time, study) else []
 
     def _cell(self, column: str, position: int) -> Cell:
         return shown_cell(self.resolved, column, self.resolved.frame[column].iloc[position])

@@ -1,17 +1,18 @@
 """What each task's own sections are made from, and what they hand on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from reporter.analysis.evaluation import Evaluation, Scored
-from reporter.analysis.results.classes import ClassResults, WrongRow
+from reporter.analysis.results.classes import ChanceSegment, ClassResults, WrongRow
 from reporter.analysis.results.data import ClassTarget, TargetResult
-from reporter.analysis.results.errors import Residuals, RowError, SignedErrors
+from reporter.analysis.results.errors import Residuals, RowError, Segment, SignedErrors
 from reporter.analysis.results.models import TargetTransform
 from reporter.analysis.results.selected import Drivers, Headline, Interval
 from reporter.analysis.results.series import SeriesResult
+from reporter.analysis.sections.effects.section import Effects
 from reporter.features.matrix import Rows
 from reporter.models.selection import Selection
 from reporter.predict.calibration import Calibration
@@ -35,6 +36,7 @@ class Analysed:
     calibration: Calibration
     evaluation: Evaluation
     drivers: Drivers
+    effects: Effects
     forecast: Forecast | None
     threads: int
 
@@ -47,6 +49,7 @@ class OwnSections:
     """Lists so many of these rows."""
     leans: np.ndarray
     """For each unseen row, by how much its estimate or its chance was too high."""
+    segments: Mapping[str, Sequence[Segment | ChanceSegment]]
 
     # Of an amount
     holds: np.ndarray | None = None

@@ -7,6 +7,7 @@ from reporter.analysis.results.data import Histogram
 from reporter.analysis.results.part import Cell
 from reporter.study.disclosure import WITHHELD
 from reporter.study.resolve import Resolved
+from reporter.study.schema import Study
 from reporter.table.numbers import number_text
 
 # One wild value must not flatten a histogram. Beyond this share at either end,
@@ -15,6 +16,20 @@ OUTER_SHARE = 0.005
 REACH = 0.5
 # Larger floats cannot hold the halves at which the bins of whole numbers meet.
 LARGEST_WHOLE_BIN = 1e12
+
+
+def can_be_shown(column: str, study: Study) -> bool:
+    settings = study.columns[column]
+    return settings.role != "text" and not settings.personal
+
+
+def shown_output(moves: np.ndarray, resolved: Resolved) -> tuple[int, str | None]:
+    """Which number of a prediction is shown, and its class: that of interest, or else the one that `moves` most."""
+    if not resolved.classes:
+        return 0, None
+    positive = resolved.classes.positive
+    shown = int(moves.argmax()) if positive is None else positive
+    return shown, resolved.shown_classes[shown]
 
 
 def shown_cell(resolved: Resolved, column: str, value: object) -> Cell:

@@ -25,16 +25,20 @@ class CheckLine:
 class ChecksSummary:
     problems: int
     cautions: int
-    lines: list[CheckLine]
+    fired: list[CheckLine]
+    passed: list[CheckLine]
+    not_applicable: list[CheckLine]
 
 
 def summarise_checks(results: Results) -> ChecksSummary:
     by_status = grouped(results.checks, key=lambda check: check.status)
-    shown = [check for status in _ORDER for check in by_status.get(status, [])[:MOST_LINES_PER_STATUS]]
+    lines = {status: [_line(one) for one in by_status.get(status, [])[:MOST_LINES_PER_STATUS]] for status in _ORDER}
     return ChecksSummary(
         problems=len(by_status.get("problem", [])),
         cautions=len(by_status.get("caution", [])),
-        lines=[_line(check) for check in shown],
+        fired=lines["problem"] + lines["caution"],
+        passed=lines["passed"],
+        not_applicable=lines["not_applicable"],
     )
 
 

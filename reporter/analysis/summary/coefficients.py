@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from reporter.analysis.results.root import Results
 from reporter.analysis.results.tuning import Coefficient
-from reporter.models.catalogue import RIDGE
 
 
 @dataclass(frozen=True)
@@ -23,6 +22,8 @@ class CoefficientsSummary:
     has_stronger: bool
     has_paths: bool
     of_the_chosen_model: bool
+    is_on_a_log_scale: bool
+    has_a_penalty: bool
     listed: list[Coefficient]
 
 
@@ -39,6 +40,8 @@ def summarise_coefficients(results: Results) -> CoefficientsSummary | None:
         has_weaker=weak.alpha < chosen.alpha,
         has_stronger=strong.alpha > chosen.alpha,
         has_paths=len(coefficients.alphas) > 1,
-        of_the_chosen_model=results.selected.model == RIDGE,
+        of_the_chosen_model=results.selected.model == coefficients.model,
+        is_on_a_log_scale=coefficients.scale != "raw",
+        has_a_penalty=chosen.alpha > 0,
         listed=[coefficient for coefficient in coefficients.features if coefficient.listed],
     )

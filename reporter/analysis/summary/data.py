@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from reporter.analysis.results.data import ReadingNote
+from reporter.analysis.results.data import ColumnResult, ReadingNote
 from reporter.analysis.results.root import Results
 from reporter.analysis.summary.page_one import LONGEST_TEXTS
 from reporter.analysis.summary.shared import Shortlist, shortlist
-from reporter.study.resolve import INCOMPLETE, MISSING_TARGET
+from reporter.study.resolve import EXCLUDED, INCOMPLETE, MISSING_TARGET
 
 MOST_NOTES = 25
 
@@ -18,6 +18,10 @@ class DataSummary:
     texts_in_full: dict[str, str]
     """The study's texts that page one had to cut."""
     notes: Shortlist[ReadingNote]
+    excluded_rows: int
+    reasons: list[str]
+    """Of the rules that left any out."""
+    derived: Shortlist[ColumnResult]
 
 
 def summarise_data(results: Results) -> DataSummary:
@@ -28,4 +32,7 @@ def summarise_data(results: Results) -> DataSummary:
         incomplete_rows=data.rows_dropped.get(INCOMPLETE, 0),
         texts_in_full={key: text for key, text in texts.items() if len(text) > LONGEST_TEXTS[key]},
         notes=shortlist(data.reading, MOST_NOTES),
+        excluded_rows=data.rows_dropped.get(EXCLUDED, 0),
+        reasons=list(dict.fromkeys(rule.reason for rule in data.exclusions if rule.rows)),
+        derived=shortlist([column for column in results.columns if column.formula], MOST_NOTES),
     )

@@ -1,4 +1,4 @@
-"""The decision table, in which columns that are treated alike share a line."""
+"""The decision table, in which columns that are treated alike stand under one heading."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -12,8 +12,6 @@ from reporter.grouping import grouped
 MOST_LINES = 60
 # A line whose columns the inventory does not list still names this many.
 FEWEST_NAMED = 3
-# A line with more names than this may break across pages.
-LONG_LINE = 8
 MOST_GRADES = 30
 
 
@@ -22,7 +20,9 @@ class DecisionLine:
     treatment: ColumnResult
     """The first of the columns, which speaks for all."""
     columns: Shortlist[ColumnResult]
-    is_long: bool
+    described: list[ColumnResult]
+    bare: list[ColumnResult]
+    """Of those that are shown, the ones with a meaning or a formula, and the others. Both go by the alphabet."""
     grades: list[str]
     assumption: str | None
     """The study's own words, which replace the reason unless a leak overruled them."""
@@ -54,7 +54,7 @@ def summarise_decisions(results: Results, listed: set[str]) -> DecisionsSummary:
         stated=stated,
         roles_stated=extent(stated, of=len(columns)),
         assumes_availability=any(column.available is None for column in used),
-        has_meanings=any(column.meaning for column in columns),
+        has_meanings=any(column.meaning or column.formula for column in columns),
         lines=[_line(group, listed, leaks) for group in groups[:MOST_LINES]],
         unlisted=sum(len(group) for group in groups[MOST_LINES:]),
     )
@@ -68,18 +68,20 @@ def _treatment(column: ColumnResult) -> Hashable:
         column.available,
         column.missing_means,
         column.absent_when_zero,
-        tuple(column.order),
+        tuple(column.level_labels.get(level, level) for level in column.order),
     )
 
 
 def _line(group: list[ColumnResult], listed: set[str], leaks: set[str]) -> DecisionLine:
     first = group[0]
     named = [column for column in group if column.name in listed] or group[:FEWEST_NAMED]
+    named = sorted(named, key=lambda column: (column.label or column.name).casefold())
     left_out_as_leak = first.name in leaks and not first.is_used
     return DecisionLine(
         treatment=first,
         columns=Shortlist(shown=named, total=len(group)),
-        is_long=len(named) > LONG_LINE,
+        described=[column for column in named if column.meaning or column.formula],
+        bare=[column for column in named if not (column.meaning or column.formula)],
         grades=first.order[:MOST_GRADES] if first.role == "ordinal" else [],
         assumption=None if left_out_as_leak else first.assumption,
     )

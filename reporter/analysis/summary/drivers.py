@@ -1,28 +1,34 @@
 """What drives the estimate."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal
 
+import numpy as np
+
 from reporter.analysis.results.root import Results
-from reporter.analysis.results.selected import Effect, Importance
+from reporter.analysis.results.selected import Importance, Shape
 from reporter.analysis.summary.shared import Bar, make_bars
 
 MOST_BARS = 12
-# An effect rises or falls if the change from end to end is this share of its whole span.
+# A shape rises or falls if the change from end to end is this share of its whole span.
 STEADY_SHARE = 0.8
+# It is curved if it strays from a straight line over this share of its span.
+CURVED_SHARE = 0.35
 
-EffectShape = Literal["levels", "rises", "falls", "wavers"]
+Course = Literal["levels", "rises", "falls", "wavers"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class EffectSummary:
-    effect: Effect
-    shape: EffectShape
+class ShapeSummary:
+    shape: Shape
+    course: Course
     size: float
     """From end to end where it rises or falls, and otherwise from lowest to highest."""
-    bars: list[Bar]
-    """For levels: the last first, each measured from the lowest."""
+    is_curved: bool = False
+    bars: Sequence[Bar] = ()
+    """For levels, each measured from the lowest."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +39,7 @@ class DriversSummary:
     sets: list[Importance]
     """Those of the bars that stand for several columns."""
     measured_all: bool
-    effects: list[EffectSummary]
+    shapes: list[ShapeSummary]
 
 
 def clear_leaders(importance: list[Importance]) -> list[Importance]:
@@ -52,17 +58,21 @@ def summarise_drivers(results: Results) -> DriversSummary:
         bars=list(zip(shown, make_bars([(one.column, one.increase) for one in shown]), strict=True)),
         sets=[one for one in shown if one.together_with],
         measured_all=drivers.columns_measured >= len(inputs),
-        effects=[_effect(effect) for effect in drivers.effects],
+        shapes=[_summarise_shape(shape) for shape in drivers.effects],
     )
 
 
-def _effect(effect: Effect) -> EffectSummary:
-    lowest = min(effect.predictions)
-    span = max(effect.predictions) - lowest
-    if isinstance(effect.values[0], str):
-        by_level = list(zip(map(str, effect.values), effect.predictions, strict=True))
-        return EffectSummary(effect=effect, shape="levels", size=span, bars=make_bars(by_level[::-1], start=lowest))
-    change = effect.predictions[-1] - effect.predictions[0]
-    if abs(change) > STEADY_SHARE * span:
-        return EffectSummary(effect=effect, shape="rises" if change > 0 else "falls", size=abs(change), bars=[])
-    return EffectSummary(effect=effect, shape="wavers", size=span, bars=[])
+def _summarise_shape(shape: Shape) -> ShapeSummary:
+    lowest = min(shape.predictions)
+    span = max(shape.predictions) - lowest
+    if isinstance(shape.values[0], str):
+        by_level = list(zip(map(str, shape.values), shape.predictions, strict=True))
+        bars = make_bars(by_level if shape.is_in_order else by_level[::-1], start=lowest)
+        return ShapeSummary(shape=shape, course="levels", size=span, bars=bars)
+    change = shape.predictions[-1] - shape.predictions[0]
+    if abs(change) <= STEADY_SHARE * span:
+        return ShapeSummary(shape=shape, course="wavers", size=span, is_curved=True)
+    values = np.array(shape.values, dtype=float)
+    off_the_line = shape.predictions - np.polynomial.Polynomial.fit(values, shape.predictions, deg=1)(values)
+    is_curved = bool(np.ptp(off_the_line) > CURVED_SHARE * span)
+    return ShapeSummary(shape=shape, course="rises" if change > 0 else "falls", size=abs(change), is_curved=is_curved)

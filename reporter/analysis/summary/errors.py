@@ -36,7 +36,7 @@ def summarise_errors(results: Results) -> ErrorsSummary | None:
         sets=[signs for signs in (signed.train, signed.cv, signed.test, signed.pooled) if signs],
         why_no_percentages=None if signed.cv.within else results.metrics.all["mape"].undefined,
         trend="larger_at_high" if check_found_growth else _trend(residuals.headline_by_prediction),
-        largest_bias=max(abs(band.bias) for band in residuals.by_prediction),
+        largest_bias=max(abs(band.bias) for band in residuals.headline_by_prediction),
     )
 
 

@@ -80,7 +80,7 @@ def _line(column: ColumnResult, rows: int) -> InventoryLine:
 
 
 def _looks_like_years(column: ColumnResult) -> bool:
-    return are_years(column.minimum, column.maximum) and not column.unit
+    return are_years(column.minimum, column.maximum) and (column.unit or "year").casefold() in ("year", "years")
 
 
 def are_years(*ends: object) -> bool:

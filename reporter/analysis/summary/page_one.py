@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from reporter.analysis.results.data import ColumnResult
 from reporter.analysis.results.root import Results
 from reporter.analysis.results.selected import Importance
 from reporter.analysis.summary.checks import CheckLine, page_one_cautions
@@ -21,8 +20,8 @@ MOST_NAMED, SHARE_OF_LEADER = 3, 1 / 6
 
 @dataclass(frozen=True)
 class Driver:
-    column: ColumnResult
-    alike: list[ColumnResult]
+    column: str
+    alike: list[str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,10 +38,9 @@ class PageOne:
 def summarise_page_one(results: Results) -> PageOne:
     headline = results.selected.headline
     cautions = page_one_cautions(results)
-    columns = {column.name: column for column in results.columns}
     importance = results.drivers.importance if headline.is_useful else []
     leaders = [one for one in clear_leaders(importance) if one.share >= SMALLEST_RELIANCE][:MOST_BARS]
-    drivers = [Driver(columns[one.column], [columns[name] for name in one.together_with]) for one in leaders]
+    drivers = [Driver(one.column, one.together_with) for one in leaders]
     named = sum(one.share >= SHARE_OF_LEADER * leaders[0].share for one in leaders[:MOST_NAMED])
     bars, rest = _reliance_bars(importance, leaders)
     return PageOne(

@@ -12,8 +12,10 @@ from reporter.analysis.summary.comparison import ComparisonSummary, summarise_co
 from reporter.analysis.summary.data import DataSummary, summarise_data
 from reporter.analysis.summary.decisions import DecisionsSummary, summarise_decisions
 from reporter.analysis.summary.drivers import DriversSummary, summarise_drivers
+from reporter.analysis.summary.effects import EffectsSummary, ExampleSummary, summarise_effects, summarise_example
 from reporter.analysis.summary.errors import ErrorsSummary, summarise_errors
 from reporter.analysis.summary.features import FeaturesSummary, summarise_features
+from reporter.analysis.summary.groups import GroupsSummary, summarise_groups
 from reporter.analysis.summary.inventory import InventorySummary, summarise_inventory
 from reporter.analysis.summary.metrics import MetricsSummary, summarise_metrics
 from reporter.analysis.summary.models import ModelNames
@@ -42,12 +44,16 @@ class Summary:
     errors: ErrorsSummary | None
     transform: TransformSummary | None
     drivers: DriversSummary
+    effects: EffectsSummary | None
+    example: ExampleSummary | None
+    groups: GroupsSummary
     changes: ChangesSummary | None
 
 
 def summarise(results: Results) -> Summary:
     models = ModelNames(results)
     inventory = summarise_inventory(results)
+    drivers = summarise_drivers(results)
     return Summary(
         models=models,
         page_one=summarise_page_one(results),
@@ -65,6 +71,9 @@ def summarise(results: Results) -> Summary:
         metrics=summarise_metrics(results, models),
         errors=summarise_errors(results),
         transform=summarise_transform(results),
-        drivers=summarise_drivers(results),
+        drivers=drivers,
+        effects=summarise_effects(results, drivers),
+        example=summarise_example(results),
+        groups=summarise_groups(results),
         changes=summarise_changes(results.changes) if results.changes else None,
     )

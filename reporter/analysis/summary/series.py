@@ -9,7 +9,7 @@ from reporter.analysis.summary.shared import sums_of_outer_thirds
 # Errors grow with the horizon if those in its last third are this many times those in its first.
 GROWTH = 1.2
 # A longer forecast is charted, and listed only in predictions.csv.
-MOST_LISTED_PERIODS = 31
+MOST_LISTED_PERIODS, PERIODS_IN_BRIEF = 31, 12
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class SeriesSummary:
     hardest_season: Stretch | None
     hardest_stretch: Stretch
     coming: list[ComingPeriod]
+    coming_in_brief: list[ComingPeriod]
     lists_coming: bool
     lists_every_entity: bool
 
@@ -41,6 +42,7 @@ def summarise_series(series: SeriesResult) -> SeriesSummary:
         hardest_season=max(series.by_season, key=lambda season: season.mae) if len(series.by_season) > 1 else None,
         hardest_stretch=max(series.by_cut_off, key=lambda stretch: stretch.mae),
         coming=coming,
+        coming_in_brief=coming[:PERIODS_IN_BRIEF],
         lists_coming=0 < len(coming) <= MOST_LISTED_PERIODS,
         lists_every_entity=len(series.by_entity) == series.entities_scored,
     )

@@ -30,15 +30,19 @@ def record(name: str, holds: type, fields: str) -> Form:
     return Form(name, holds, _attributes(fields), lambda parts: holds(**parts))
 
 
-def fitted(name: str, holds: type, fields: str) -> Form:
-    """For a class whose constructor fits it. Only what it needs to predict is stored."""
+def fitted(name: str, holds: type, fields: str, added_later: str = "") -> Form:
+    """For a class whose constructor fits it. Only what it needs to predict is stored.
+
+    The fields that were `added_later` are `None` where a file lacks them.
+    """
 
     def put_together(parts: Parts) -> object:
         made: object = object.__new__(holds)
         vars(made).update({field: parts[field] for field in fields.split()})
+        vars(made).update({field: parts.get(field) for field in added_later.split()})
         return made
 
-    return Form(name, holds, _attributes(fields), put_together)
+    return Form(name, holds, _attributes(f"{fields} {added_later}"), put_together)
 
 
 def _attributes(fields: str) -> Callable[[Any], Parts]:

@@ -10,13 +10,16 @@ from reporter.render.charts.errors import (
     promised_against_achieved,
     residuals,
 )
+from reporter.render.charts.gallery import Gallery, SlideGallery
 from reporter.render.charts.series import error_by_horizon, timeline
 from reporter.render.charts.tuning import fits_as_curves, fits_as_dots, tuning_curve
 from reporter.render.charts.units import ChanceUnits, TargetUnits, Units
-from reporter.render.charts.values import distribution, effect
+from reporter.render.charts.values import distribution, shape
 
 __all__ = [
     "ChanceUnits",
+    "Gallery",
+    "SlideGallery",
     "TargetUnits",
     "Units",
     "as_uri",
@@ -25,7 +28,6 @@ __all__ = [
     "coefficient_norm",
     "coefficient_paths",
     "distribution",
-    "effect",
     "error_by_horizon",
     "fits_as_curves",
     "fits_as_dots",
@@ -36,6 +38,7 @@ __all__ = [
     "reach",
     "reliability",
     "residuals",
+    "shape",
     "style",
     "timeline",
     "tuning_curve",

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+import matplotlib.rcsetup
 import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
@@ -16,10 +17,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
 from reporter.render import formats
-from reporter.render.theme import GREY, INK
+from reporter.render.theme import GREY, INK, HouseStyle
 
 TickLabel = Callable[[float], str]
 
+# matplotlib's names for the first two colours of the style's cycle.
+ACCENT, CONTRAST = "C0", "C1"
 # Widths in inches. Narrow enough that the labels stay legible on a phone.
 HALF, WIDE = 3.3, 4.5
 # The left margin holds the axis title, and tick labels of at least the fewest letters.
@@ -30,6 +33,7 @@ MOST_LOG_TICKS = 5
 # The room that limits leave on either side, as a share of their range.
 PADDING = 0.05
 RASTER_DPI = 190
+ALPHA_TITLE = "Alpha, from strong to weak"
 _STYLE: dict[Any, Any] = {
     "font.size": 8.5,
     "font.sans-serif": ["Helvetica Neue", "Arial", "Liberation Sans", "DejaVu Sans"],
@@ -51,8 +55,9 @@ _STYLE: dict[Any, Any] = {
 
 
 @contextmanager
-def style() -> Iterator[None]:
-    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+def style(house: HouseStyle) -> Iterator[None]:
+    colours: dict[Any, Any] = {"axes.prop_cycle": matplotlib.rcsetup.cycler(color=[house.dark_accent, house.contrast])}
+    with matplotlib.style.context(["default", _STYLE, colours]), warnings.catch_warnings():
         # Text stays text in the SVG, so the reader's fonts draw it, whatever matplotlib's own fonts lack.
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         yield

@@ -7,10 +7,10 @@ from matplotlib.axes import Axes
 
 from reporter.analysis.results.classes import Acting, AtThreshold, ChanceSegment, Reach
 from reporter.render import formats
-from reporter.render.charts.canvas import HALF, WIDE, like_a_tick, new_axes, room_for, ticks
+from reporter.render.charts.canvas import ACCENT, CONTRAST, HALF, WIDE, like_a_tick, new_axes, room_for, ticks
 from reporter.render.charts.marks import EndLabel, end_labels, mark_chosen
 from reporter.render.charts.units import percent_tick
-from reporter.render.theme import ACCENT, CONTRAST, GREY
+from reporter.render.theme import GREY
 
 HEADROOM = 1.04
 

@@ -1,13 +1,15 @@
-"""Charts of ridge's coefficients. Alpha falls to the right, so that the paths end where they are apart."""
+"""Charts of a linear model's coefficients. Alpha falls to the right, so that the paths end where they are apart."""
+
+from collections.abc import Callable
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from reporter.analysis.results.tuning import Coefficient, Coefficients
-from reporter.render.charts.canvas import WIDE, full_limits, log_ticks, new_axes, ticks
+from reporter.render.charts.canvas import ACCENT, ALPHA_TITLE, CONTRAST, WIDE, full_limits, log_ticks, new_axes, ticks
 from reporter.render.charts.marks import EndLabel, end_labels, fitted_label, mark_chosen
 from reporter.render.charts.units import Units
-from reporter.render.theme import ACCENT, CONTRAST, RULE
+from reporter.render.theme import RULE
 
 MOST_PATHS = 8
 # Levels get this many of them, or more where there are few amounts.
@@ -15,10 +17,9 @@ LEVEL_PATHS = 3
 # A path that grows past this many times the largest chosen coefficient runs off the chart.
 WILD_COEFFICIENT = 2.5
 LABEL_ROOM, LABEL_INCHES = 23, 1.6
-ALPHA_TITLE = "Alpha, from strong to weak"
 
 
-def coefficient_paths(coefficients: Coefficients, units: Units) -> Axes:
+def coefficient_paths(coefficients: Coefficients, units: Units, name: Callable[[Coefficient], str]) -> Axes:
     listed = [feature for feature in coefficients.features if feature.listed]
     traced = _traced(listed)
     weak_alpha, chosen_alpha, _ = coefficients.shown_alphas
@@ -35,7 +36,7 @@ def coefficient_paths(coefficients: Coefficients, units: Units) -> Axes:
     for feature, path in zip(traced, paths, strict=True):
         colour, line = (ACCENT, "-") if feature.per == "deviation" else (CONTRAST, "--")
         ax.plot(alphas, path, color=colour, linewidth=1.1, linestyle=line)
-        text = fitted_label(feature.feature, LABEL_ROOM, instead=f"Row {listed.index(feature) + 1} of the table")
+        text = fitted_label(name(feature), LABEL_ROOM, instead=f"Row {listed.index(feature) + 1} of the table")
         labels.append(EndLabel(path[0], text, colour))
     log_ticks(ax, alphas)
     ax.set(ylim=(bottom, top), xlim=(alphas[-1], alphas[0]), xlabel=ALPHA_TITLE, ylabel="Coefficient")

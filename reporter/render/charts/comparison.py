@@ -6,10 +6,10 @@ from matplotlib.axes import Axes
 from reporter.analysis.results.models import MetricInfo, TargetTransform
 from reporter.analysis.summary.comparison import ComparisonSummary, ModelLine
 from reporter.render import formats
-from reporter.render.charts.canvas import WIDE, calm_limits, full_limits, new_axes, ticks
+from reporter.render.charts.canvas import ACCENT, CONTRAST, WIDE, calm_limits, full_limits, new_axes, ticks
 from reporter.render.charts.marks import ABOVE, EndLabel, end_labels, fitted_label, mark_beyond
 from reporter.render.charts.units import Units
-from reporter.render.theme import ACCENT, CONTRAST, GREY, RULE
+from reporter.render.theme import GREY, RULE
 
 # Nothing worse than this many times the simple rule's error is worth room on the axis.
 WORST_SHOWN = 2

@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from reporter.analysis.results.errors import Dots, Residuals, Segment
 from reporter.analysis.results.held_up import HeldUp, achieved_on_the_reports_scale
 from reporter.render import formats
-from reporter.render.charts.canvas import HALF, WIDE, calm_limits, new_axes, room_for, ticks, ticks_side_by_side
+from reporter.render.charts.canvas import ACCENT, HALF, WIDE, calm_limits, new_axes, room_for, ticks, ticks_side_by_side
 from reporter.render.charts.marks import ABOVE, dots
 from reporter.render.charts.units import TargetUnits, Units
-from reporter.render.theme import ACCENT, GREY
+from reporter.render.theme import GREY
 
 # With this many versions, their dots would run together.
 MANY_VERSIONS = 40

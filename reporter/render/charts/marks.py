@@ -9,7 +9,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from reporter.render import formats
-from reporter.render.theme import ACCENT, CONTRAST, GREY
+from reporter.render.charts.canvas import ACCENT, CONTRAST
+from reporter.render.theme import GREY
 
 # From here on, dots are smaller and paler.
 MANY_DOTS = 200

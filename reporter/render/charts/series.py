@@ -6,10 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from reporter.analysis.results.series import Stretch, Timeline
-from reporter.render.charts.canvas import HALF, WIDE, calm_limits, new_axes, room_for, ticks
+from reporter.render.charts.canvas import ACCENT, CONTRAST, HALF, WIDE, calm_limits, new_axes, room_for, ticks
 from reporter.render.charts.marks import ABOVE, EndLabel, end_labels, mark_beyond
 from reporter.render.charts.units import Units
-from reporter.render.theme import ACCENT, CONTRAST, GREY, INK, RULE
+from reporter.render.theme import GREY, INK, RULE
 
 # From here on lines are thinner, and under the second number each forecast gets a dot.
 MANY_PERIODS, FEW_PERIODS = 150, 40

@@ -7,27 +7,40 @@ from matplotlib.axes import Axes
 
 from reporter.analysis.results.tuning import Curve
 from reporter.render import formats
-from reporter.render.charts.canvas import HALF, calm_limits, full_limits, log_ticks, new_axes, ticks
+from reporter.render.charts.canvas import (
+    ACCENT,
+    ALPHA_TITLE,
+    CONTRAST,
+    HALF,
+    calm_limits,
+    full_limits,
+    log_ticks,
+    new_axes,
+    ticks,
+)
 from reporter.render.charts.marks import EndLabel, end_labels, mark_chosen
 from reporter.render.charts.units import Units
-from reporter.render.theme import ACCENT, CONTRAST, GREY, RULE
+from reporter.render.theme import GREY, RULE
 
 HEIGHT = 2.15
 MOST_CURVES = 5
 
 
-def tuning_curve(curve: Curve, axis_title: str, units: Units) -> Axes:
+def tuning_curve(curve: Curve, axis_title: str, units: Units, is_alpha: bool = False) -> Axes:
+    """Alpha falls to the right, as it does in the charts of the coefficients."""
+    end = 0 if is_alpha else -1
     cv, spread = np.array(curve.cv), np.array(curve.cv_std)
     best = curve.best_place
     # Wild scores may run off the chart, but the band around the best one may not.
     calm = calm_limits([*cv, *curve.train], outer=0.2, reach=2)
     limits = full_limits([*calm, cv[best] - spread[best], cv[best] + spread[best]])
-    ax = _axes_with_end_labels(limits, axis_title, units)
+    ax = _axes_with_end_labels(limits, ALPHA_TITLE if is_alpha else axis_title, units)
+    ax.xaxis.set_inverted(is_alpha)
     ax.fill_between(curve.values, cv - spread, cv + spread, color=ACCENT, alpha=0.13, linewidth=0)
-    training = _draw_training(ax, curve)
+    training = _draw_training(ax, curve, end)
     ax.plot(curve.values, cv, color=ACCENT, marker="o", markevery=[best], markersize=5)
     mark_chosen(ax, curve.best)
-    end_labels(ax, curve.values[-1], [EndLabel(cv[-1], "validation", ACCENT), training])
+    end_labels(ax, curve.values[end], [EndLabel(cv[end], "validation", ACCENT), training])
     if curve.values[0] > 0:
         log_ticks(ax, curve.values)
     else:
@@ -76,6 +89,6 @@ def _axes_with_end_labels(limits: tuple[float, float], axis_title: str, units: U
     return ax
 
 
-def _draw_training(ax: Axes, curve: Curve) -> EndLabel:
+def _draw_training(ax: Axes, curve: Curve, end: int = -1) -> EndLabel:
     ax.plot(curve.values, curve.train, color=CONTRAST, linestyle="--", linewidth=1.1)
-    return EndLabel(curve.train[-1], "training", CONTRAST)
+    return EndLabel(curve.train[end], "training", CONTRAST)

@@ -1,17 +1,15 @@
 """Charts of the target's values, and of how the estimate moves with an input's."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from reporter.analysis.results.data import Histogram
-from reporter.analysis.results.selected import Effect
+from reporter.analysis.results.selected import Shape
 from reporter.render import formats
-from reporter.render.charts.canvas import HALF, full_limits, new_axes, room_for, ticks, ticks_side_by_side
+from reporter.render.charts.canvas import ACCENT, HALF, full_limits, new_axes, room_for, ticks, ticks_side_by_side
 from reporter.render.charts.units import TargetUnits, Units
-from reporter.render.theme import ACCENT
 
 
 def distribution(histogram: Histogram, units: Units, log_shift: float | None = None) -> Axes:
@@ -30,8 +28,8 @@ def distribution(histogram: Histogram, units: Units, log_shift: float | None = N
     return ax
 
 
-def effect(drawn: Effect, every: Sequence[Effect], units: TargetUnits, is_year: bool) -> Axes:
-    """On one scale with `every` other effect, so that a small one looks small."""
+def shape(drawn: Shape, every: Sequence[Shape], units: TargetUnits, is_year: bool) -> Axes:
+    """On one scale with `every` other shape, so that a small one looks small."""
     bottom, top = full_limits([prediction for one in every for prediction in one.predictions])
     label = units.amounts_between(bottom, top)
     ax = new_axes(HALF, 1.6, left=room_for(label(top)), bottom=0.26, right=0.3)
@@ -39,7 +37,7 @@ def effect(drawn: Effect, every: Sequence[Effect], units: TargetUnits, is_year: 
     ax.plot(values, drawn.predictions, color=ACCENT, marker="o", markersize=3)
     ax.set(ylim=(bottom, top), ylabel=units.estimate_title)
     if drawn.is_date:
-        ticks(ax.xaxis, _date_label, most=3)
+        ticks(ax.xaxis, formats.date_of, most=3)
     elif is_year:
         ticks(ax.xaxis, "{:.0f}".format, whole=not (values % 1).any())
     else:
@@ -55,7 +53,3 @@ def _round_values_among_logs(low: float, high: float, shift: float) -> np.ndarra
     values = 10**middles - shift
     digits = formats.digits_to_tell(values[0], values[-1]) - 1
     return np.array([float(f"{value:.{digits}g}") for value in values])
-
-
-def _date_label(days_since_1970: float) -> str:
-    return f"{datetime(1970, 1, 1) + timedelta(days_since_1970):%Y-%m-%d}"

@@ -88,6 +88,12 @@ class Amounts:
     def estimates(self, predictions: np.ndarray) -> np.ndarray:
         return predictions
 
+    def outcomes(self, y: np.ndarray) -> np.ndarray:
+        return y
+
+    def outputs_to_explain(self, estimates: np.ndarray) -> np.ndarray:
+        return np.zeros(estimates.shape[-1], dtype=int)
+
     def prediction_columns(self, predictions: np.ndarray, ranges: RangesOf) -> dict[str, np.ndarray]:
         lower, upper = ranges(predictions)
         return {"prediction": predictions, "lower": lower, "upper": upper}
@@ -95,12 +101,19 @@ class Amounts:
     def predictions_in(self, columns: pd.DataFrame) -> np.ndarray:
         return columns["prediction"].to_numpy()
 
-    def rounded(self, predictions: pd.DataFrame) -> pd.DataFrame:
+    def estimates_in(self, columns: pd.DataFrame) -> np.ndarray:
+        return columns[["prediction"]].to_numpy().T
+
+    def steps_per_unit(self, predictions: pd.DataFrame) -> np.ndarray:
         """Each row by the width of its own range."""
-        numbers = predictions[["prediction", "lower", "upper"]]
-        width = np.maximum(numbers["upper"] - numbers["lower"], NARROWEST_SHARE * numbers["prediction"].abs())
+        width = np.maximum(
+            predictions["upper"] - predictions["lower"], NARROWEST_SHARE * predictions["prediction"].abs()
+        )
         decimals = DIGITS_OF_THE_WIDTH - 1 - np.floor(np.log10(width.where(width > 0, 1)))
-        factors = 10.0**decimals
+        return 10.0 ** decimals.to_numpy()
+
+    def rounded(self, predictions: pd.DataFrame) -> pd.DataFrame:
+        numbers, factors = predictions[["prediction", "lower", "upper"]], self.steps_per_unit(predictions)
         rounded = numbers.mul(factors, axis=0).round().div(factors, axis=0) + 0.0  # -0.0 becomes 0.0
         # An estimate at an end of the scale stays exactly there, and none is rounded past it.
         for end, is_within in ((self.ends.low, np.greater), (self.ends.high, np.less)):

@@ -9,7 +9,7 @@ import pandas as pd
 from reporter.features.matrix import Footing
 from reporter.study.classes import ClassList, class_of_row
 from reporter.study.schema import DEFAULT_METRICS, ModelSettings, TargetKind
-from reporter.tasks.classes.chances import LEAST_CHANCE, OddsScale, chances_of, scores_of, shares_of
+from reporter.tasks.classes.chances import LEAST_CHANCE, OddsScale, chances_of, outcomes_of, scores_of, shares_of
 from reporter.tasks.classes.deciding import Decider
 from reporter.tasks.classes.metrics import class_metrics, cost_metric, log_losses
 from reporter.tasks.classes.recalibration import fit_recalibration
@@ -97,19 +97,33 @@ class Classes:
     def estimates(self, predictions: np.ndarray) -> np.ndarray:
         return chances_of(predictions)
 
+    def outcomes(self, y: np.ndarray) -> np.ndarray:
+        return outcomes_of(y, len(self.names))
+
+    def outputs_to_explain(self, estimates: np.ndarray) -> np.ndarray:
+        """The class of interest or, without one, the predicted class."""
+        positive = self.decider.positive
+        return self.decider(estimates) if positive is None else np.full(estimates.shape[-1], positive)
+
     def prediction_columns(self, predictions: np.ndarray, ranges: RangesOf) -> dict[str, np.ndarray]:
         chances = chances_of(predictions)
         predicted = pd.Series(self.labels).to_numpy()[self.decider(chances)]
         return {"prediction": predicted, **dict(zip(self.chance_columns, chances, strict=True))}
 
     def predictions_in(self, columns: pd.DataFrame) -> np.ndarray:
-        return scores_of(columns[self.chance_columns].to_numpy().T)
+        return scores_of(self.estimates_in(columns))
+
+    def estimates_in(self, columns: pd.DataFrame) -> np.ndarray:
+        return columns[self.chance_columns].to_numpy().T
+
+    def steps_per_unit(self, predictions: pd.DataFrame) -> np.ndarray:
+        smallest = predictions[self.chance_columns].to_numpy().min(axis=1).clip(min=10.0**-MOST_DECIMALS)
+        return 10.0 ** (1 - np.floor(np.log10(smallest))).clip(FEWEST_DECIMALS, MOST_DECIMALS)
 
     def rounded(self, predictions: pd.DataFrame) -> pd.DataFrame:
         """Each row's largest chance takes what rounding leaves, so that they still add up to 1."""
         chances = predictions[self.chance_columns].to_numpy()
-        smallest = chances.min(axis=1, keepdims=True).clip(min=10.0**-MOST_DECIMALS)
-        steps = 10.0 ** (1 - np.floor(np.log10(smallest))).clip(FEWEST_DECIMALS, MOST_DECIMALS)
+        steps = self.steps_per_unit(predictions)[:, np.newaxis]
         counts = (chances * steps).round().clip(min=1)
         counts[np.arange(len(counts)), counts.argmax(axis=1)] += steps[:, 0] - counts.sum(axis=1)
         name_of_label = dict(zip(self.labels, self.names, strict=True))

@@ -27,7 +27,7 @@ def describe_residuals(evaluation: Evaluation, split: Split, ranges: UnseenRange
             name: describe_segments(cv, cuts, split, ranges) for name, cuts in by_column.items() if len(cuts) > 1
         },
         headline_by_prediction=describe_segments(headline, cut_by_prediction(headline), split, ranges),
-        worst_rows=lister.largest_misses(cv, WORST_ROWS),
+        worst_rows=lister.largest_misses(headline, WORST_ROWS),
     )
 
 
@@ -50,4 +50,6 @@ def _segment(scored: Scored, cut: Cut, clusters: np.ndarray, ranges: UnseenRange
         mae=np.abs(errors).mean(),
         coverage=ranges.coverage(scored),
         range_width=ranges.mean_width(scored),
+        mae_margin=mean_margin(np.abs(errors), clusters),
+        units=len(np.unique(clusters)),
     )

@@ -3,13 +3,12 @@
 from itertools import pairwise
 
 import numpy as np
-from scipy.special import ndtri
 
 from reporter.analysis.evaluation import ROUNDING
 from reporter.analysis.results.classes import ChanceSegment, Reliability, Standing
 from reporter.analysis.sections.classes.calls import Calls
 from reporter.analysis.sections.segments import Cut
-from reporter.margins import TAILS, mean_margin
+from reporter.margins import Z, mean_margin
 
 EDGES = (0.005, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.95)
 FEWEST_BAND_ROWS, FEWEST_ROWS = 30, 100
@@ -69,6 +68,8 @@ def _bands(calls: Calls) -> list[Cut]:
 def _segment(calls: Calls, cut: Cut, clusters: np.ndarray, straying: float) -> ChanceSegment:
     chance, observed = float(calls.stated.mean()), float(calls.came_true.mean())
     margin = straying * _margin(calls, clusters)
+    has_a_positive = calls.decider.positive is not None
+    of_the_cases = calls.called[calls.came_true]
     return ChanceSegment(
         level=cut.level,
         low=cut.low,
@@ -79,12 +80,16 @@ def _segment(calls: Calls, cut: Cut, clusters: np.ndarray, straying: float) -> C
         margin=margin,
         standing=_standing(chance, abs(chance - observed), margin),
         log_loss=calls.losses.mean(),
+        bias=chance - observed,
+        right=np.mean(calls.called == calls.scored.y),
+        cases=len(of_the_cases) if has_a_positive else None,
+        found=np.mean(of_the_cases == calls.decider.positive) if has_a_positive and len(of_the_cases) else None,
     )
 
 
 def _margin(calls: Calls, clusters: np.ndarray) -> float:
     """What true chances would leave to luck, plus half a row; or more, where rows of one cluster go wrong together."""
-    if_true = (ndtri(TAILS[1]) * np.sqrt(calls.stated @ (1 - calls.stated)) + 0.5) / len(calls)
+    if_true = (Z * np.sqrt(calls.stated @ (1 - calls.stated)) + 0.5) / len(calls)
     together, apart = (mean_margin(calls.leans, own) or 0 for own in (clusters, np.arange(len(calls))))
     return float(if_true) * (max(together / apart, 1) if apart > ROUNDING else 1)
 

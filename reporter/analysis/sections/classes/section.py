@@ -15,7 +15,7 @@ from reporter.analysis.sections.classes.reliability import describe_reliability,
 from reporter.analysis.sections.drivers import main_inputs
 from reporter.analysis.sections.listing import RowLister
 from reporter.analysis.sections.own import Analysed, OwnSections
-from reporter.analysis.sections.segments import cut_by_column
+from reporter.analysis.sections.segments import cut_for_the_report
 from reporter.tasks.classes.task import Classes
 
 WORST_ROWS = 5
@@ -34,7 +34,8 @@ def describe_classes(found: Analysed) -> OwnSections:
     calls = Calls(_alike(evaluation.headline) if found.selection.chose_simple_rule else evaluation.headline, decider)
     clusters = split.clusters(calls.scored.positions)
     acting = describe_acting(calls, study.models, clusters, split.seed)
-    cuts = {name: cut_by_column(calls.scored, resolved, name) for name in lister.inputs}
+    cuts = cut_for_the_report(calls.scored, resolved, lister.inputs)
+    segments = {name: describe_segments(calls, own, clusters) for name, own in cuts.items()}
     commonest = int(np.bincount(calls.scored.y.astype(int)).argmax())
     recalibration = found.selection.final.ensemble.recipe.recalibration
     classes = ClassResults(
@@ -47,7 +48,7 @@ def describe_classes(found: Analysed) -> OwnSections:
         by_class=figures_by_class(calls, names),
         reliability=describe_reliability(calls, clusters),
         slope=recalibration.slope if recalibration else None,
-        by_column={name: describe_segments(calls, own, clusters) for name, own in cuts.items() if len(own) > 1},
+        by_column=segments,
         worst_rows=largest_misses(calls.scored, WORST_ROWS),
     )
     target = ClassTarget(
@@ -63,6 +64,7 @@ def describe_classes(found: Analysed) -> OwnSections:
         headline=describe_headline(found, calls, acting),
         largest_misses=largest_misses,
         leans=Calls(evaluation.unseen, decider).leans,
+        segments=segments,
         classes=classes,
     )
 

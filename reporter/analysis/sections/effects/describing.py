@@ -1,0 +1,104 @@
+"""Each term that the report may show, in its own units and with its interval."""
+
+import numpy as np
+import pandas as pd
+
+from reporter.analysis.results.effects import Effect, Estimate
+from reporter.analysis.sections.effects.fit import TermsFit
+from reporter.analysis.sections.values import can_be_shown, shown_output
+from reporter.grouping import grouped
+from reporter.study.expressions.parsing import parse
+from reporter.study.resolve import Resolved
+
+# A level that fewer entities have says nothing of new ones.
+FEWEST_ENTITIES = 3
+MOST_OVERLAPS = 3
+# An amount whose standard deviation lies between these is quoted per unit, and any other per power of ten.
+PER_UNIT = (0.5, 100)
+# A date is quoted per year, month or day: the longest that its rows span twice.
+DAYS = (365, 30, 1)
+
+
+class Describer:
+    def __init__(self, fit: TermsFit, resolved: Resolved, outcomes: np.ndarray, logs: np.ndarray | None) -> None:
+        self.fit = fit
+        self.resolved = resolved
+        self.in_units = fit.squares.solve(outcomes)
+        self.in_logs = None if logs is None else fit.squares.solve(logs)
+
+    def effects(self) -> list[Effect]:
+        terms, (coefficients, _) = self.fit.terms, self.in_units
+        shown = [place for place in range(len(terms)) if self._may_be_shown(place)]
+        effects = []
+        for own in grouped(shown, key=lambda place: terms[place].column).values():
+            output, of_class = shown_output(np.abs(coefficients[:, own]).max(axis=1), self.resolved)
+            effects += [self._effect(place, output, of_class) for place in own]
+        return effects
+
+    def _may_be_shown(self, place: int) -> bool:
+        fit, term = self.fit, self.fit.terms[place]
+        if term.only_adjusts or not fit.squares.is_determined[place] or term.column in self.resolved.series_columns:
+            return False
+        if not can_be_shown(term.column, self.resolved.study):
+            return False
+        if term.level is None:
+            return True
+        if fit.has_new_entities and len(pd.unique(fit.cases.clusters[term.values_in(fit.X) > 0])) < FEWEST_ENTITIES:
+            return False
+        levels = (term.level, term.reference)
+        return all(level is not None and self.resolved.disclosure.may_name(term.column, level) for level in levels)
+
+    def _effect(self, place: int, output: int, of_class: str | None) -> Effect:
+        term = self.fit.terms[place]
+        values = term.values_in(self.fit.X)
+        step = 1.0 if term.codes else _step(values, is_date=term.feature.axis == "time")
+        size, low, high = self._with_interval(self.in_units, place, output)
+        together_with = self.fit.stands_for.get(place, [])
+        return Effect(
+            column=term.column,
+            level=term.level,
+            reference=term.reference,
+            size=size,
+            low=low,
+            high=high,
+            step=step,
+            percent=self._in_percent(place, step),
+            of_class=of_class,
+            rows=int(values.sum()) if term.codes else None,
+            together_with=together_with,
+            overlaps=[name for name in self._overlaps(place) if name not in together_with],
+            hangs_on_few_rows=not term.codes and self.fit.squares.hangs_on_few_rows(place, self.in_units[1][output]),
+        )
+
+    def _with_interval(self, solved: tuple[np.ndarray, np.ndarray], place: int, output: int) -> np.ndarray:
+        coefficients, residuals = solved
+        margin = self.fit.squares.margin(place, residuals[output], self.fit.cases.clusters)
+        return (coefficients[output, place] + np.array([0, -margin, margin])) / self.fit.spreads[place]
+
+    def _in_percent(self, place: int, step: float) -> Estimate | None:
+        if self.in_logs is None:
+            return None
+        with np.errstate(over="ignore"):
+            size, low, high = 100 * np.expm1(step * self._with_interval(self.in_logs, place, output=0))
+        return Estimate(size=size, low=low, high=high)
+
+    def _overlaps(self, place: int) -> list[str]:
+        """The columns that are held equal, although they nearly tell this one or are tied to it by a formula."""
+        terms = self.fit.terms
+        column, in_the_fit = terms[place].column, {term.column for term in terms}
+        close = [terms[other].column for other in self.fit.squares.overlapping(place) if other < len(terms)]
+        uses = {name: parse(formula).columns for name, formula in self.resolved.study.formulas.items()}
+        tied = [*uses.get(column, []), *(name for name, used in uses.items() if column in used)]
+        return [name for name in dict.fromkeys([*tied, *close]) if name != column and name in in_the_fit][
+            :MOST_OVERLAPS
+        ]
+
+
+def _step(values: np.ndarray, is_date: bool) -> float:
+    if is_date:
+        return next((days for days in DAYS if np.ptp(values) >= 2 * days), DAYS[-1])
+    spread = values.std()
+    is_small_count = spread < PER_UNIT[0] and not (values % 1).any()
+    if PER_UNIT[0] <= spread < PER_UNIT[1] or is_small_count:
+        return 1.0
+    return float(10 ** np.floor(np.log10(spread)))
