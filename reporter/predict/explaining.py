@@ -1,8 +1,9 @@
-"""Splits an estimate into that of a typical row, and each column's part. It asks a model for estimates only.
+"""Splits an estimate into a typical value and each column's part. It asks a model for nothing but estimates.
 
-The typical row is turned into the real one, a column at a time, and each column gets the change that it makes. That is
-done in the columns' order and against it, and the two are averaged. So the parts add up exactly, and equal the Shapley
-values against the typical row wherever no more than two columns act together.
+A few background rows stand for the training rows, and the mean of their estimates is the typical value. Each is turned
+into the real row, a column at a time, and each column gets the mean of the changes that it makes. Half of them take the
+columns in their order and half against it, so that columns which act together share the result. The parts add up
+exactly. They are a sampled form of Shapley values.
 """
 
 from collections.abc import Callable, Sequence
@@ -12,10 +13,12 @@ import numpy as np
 import pandas as pd
 
 from reporter.features.matrix import Feature, Rows, blocks
-from reporter.sampling import every_nth
+from reporter.sampling import every_nth, spread_over
 from reporter.tasks.task import Task
 
-TYPICAL_ROWS = 20_000
+SAMPLE_ROWS = 20_000
+# Each background row costs an estimate for every column, so a table of more features than this gets the fewer.
+NARROW_TABLE, MOST_BACKGROUND_ROWS, FEWEST_BACKGROUND_ROWS = 8, 16, 8
 
 
 @dataclass(frozen=True)
@@ -32,10 +35,19 @@ class Explanations:
         return np.argsort(-np.abs(self.parts), axis=1, kind="stable")[:, :count]
 
 
-def typical_row(rows: Rows) -> np.ndarray:
-    """Each amount's median and each column's commonest level, or a gap where most rows have one."""
-    sample = rows.X[every_nth(len(rows.X), TYPICAL_ROWS)]
-    return np.array([_typical_value(feature, values) for feature, values in zip(rows.features, sample.T, strict=True)])
+def background_of(rows: Rows) -> np.ndarray:
+    """So few real rows would be a poor sample. These have each feature's quantiles, in the order of some real rows."""
+    sample = rows.take(np.arange(len(rows.y))[every_nth(len(rows.y), SAMPLE_ROWS)])
+    count = MOST_BACKGROUND_ROWS if len(rows.features) <= NARROW_TABLE else FEWEST_BACKGROUND_ROWS
+    real = spread_over(len(sample.y), count)
+    middles = ((np.arange(len(real)) + 0.5) / len(real) * len(sample.y)).astype(int)
+    background = np.empty((len(real), len(rows.features)))
+    for place, (feature, values) in enumerate(zip(rows.features, sample.X.T, strict=True)):
+        # Levels have no order of their own, and go by their mean target.
+        sizes = pd.Series(sample.y).groupby(values).transform("mean").to_numpy() if feature.kind == "level" else values
+        quantiles = values[np.lexsort((values, sizes))[middles]]
+        background[np.argsort(sizes[real], kind="stable"), place] = quantiles
+    return background
 
 
 def column_of(feature: Feature, target: str) -> str:
@@ -45,56 +57,52 @@ def column_of(feature: Feature, target: str) -> str:
 
 
 def explain(
-    predict: Callable[[np.ndarray], np.ndarray], task: Task, X: np.ndarray, typical: np.ndarray, owners: Sequence[str]
+    predict: Callable[[np.ndarray], np.ndarray],
+    task: Task,
+    X: np.ndarray,
+    background: np.ndarray,
+    owners: Sequence[str],
 ) -> Explanations:
     """`owners` has each feature's column."""
 
     def estimate(rows: np.ndarray) -> np.ndarray:
         return np.atleast_2d(task.estimates(predict(rows)))
 
-    turn_of_feature, columns = pd.factorize(np.array(owners, dtype=object))
+    forwards, columns = pd.factorize(np.array(owners, dtype=object))
+    backwards = len(columns) - 1 - forwards
     outputs = task.outputs_to_explain(estimate(X))
-    start = estimate(typical[np.newaxis])[outputs, 0]
+    starts = estimate(background)[outputs]
     parts = np.zeros((len(X), len(columns)))
-    for block in blocks(len(X), width=len(columns) * len(typical)):
-        walk = _Walk(estimate, X[block], typical, outputs[block], start[block])
-        forwards, backwards = walk.changes(turn_of_feature), walk.changes(len(columns) - 1 - turn_of_feature)
-        parts[block] = (forwards + backwards[:, ::-1]) / 2
-    return Explanations(columns.tolist(), outputs, typical=start, parts=parts)
+    for block in blocks(len(X), width=len(columns) * X.shape[1]):
+        for number, origin in enumerate(background):
+            walk = _Walk(estimate, origin, X[block], outputs[block], starts[block, number])
+            parts[block] += walk.changes(backwards)[:, ::-1] if number % 2 else walk.changes(forwards)
+    return Explanations(columns.tolist(), outputs, typical=starts.mean(axis=1), parts=parts / len(background))
 
 
 @dataclass(frozen=True)
 class _Walk:
-    """From the typical row to each of some rows."""
+    """From one background row to each of some rows."""
 
     estimate: Callable[[np.ndarray], np.ndarray]
+    origin: np.ndarray
     X: np.ndarray
-    typical: np.ndarray
     outputs: np.ndarray
     start: np.ndarray
+    """For each row, the origin's estimate of that row's output."""
 
     def changes(self, turn_of_feature: np.ndarray) -> np.ndarray:
-        """(rows, turns). A column that has its typical value already changes nothing, and costs no estimate."""
-        is_typical = (self.typical == self.X) | (np.isnan(self.X) & np.isnan(self.typical))
-        rows, features = np.nonzero(~is_typical)
+        """(rows, turns). A column that has the origin's value already changes nothing, and costs no estimate."""
+        is_the_same = np.equal(self.X, self.origin) | (np.isnan(self.X) & np.isnan(self.origin))
+        rows, features = np.nonzero(~is_the_same)
         moves = np.zeros((len(self.X), turn_of_feature.max() + 1), dtype=bool)
         moves[rows, turn_of_feature[features]] = True
 
         rows, turns = np.nonzero(moves)
-        on_the_way = np.where(turn_of_feature <= turns[:, np.newaxis], self.X[rows], self.typical)
+        on_the_way = np.where(turn_of_feature <= turns[:, np.newaxis], self.X[rows], self.origin)
         reached = self.estimate(on_the_way)[self.outputs[rows], np.arange(len(rows))]
         is_first_move = np.diff(rows, prepend=-1) > 0
         before = np.where(is_first_move, self.start[rows], np.roll(reached, 1))
         changes = np.zeros(moves.shape)
         changes[rows, turns] = reached - before
         return changes
-
-
-def _typical_value(feature: Feature, values: np.ndarray) -> float:
-    filled = values[~np.isnan(values)]
-    if len(filled) < len(values) / 2:
-        return np.nan
-    if feature.kind == "number":
-        return float(np.quantile(filled, 0.5, method="lower"))
-    codes, counts = np.unique(filled, return_counts=True)
-    return float(codes[counts.argmax()])

@@ -20,7 +20,7 @@ from reporter.features.matrix import Feature, Rows
 from reporter.models.fitting import fit_recipe
 from reporter.models.setting import Recipe
 from reporter.predict.calibration import Calibration
-from reporter.predict.explaining import column_of, explain, typical_row
+from reporter.predict.explaining import background_of, column_of, explain
 from reporter.predict.flags import far_outside, flag_rows, usual_span
 from reporter.predict.new_rows import NewRows, helpful_columns, lacking_error, needed_columns, read_new_rows
 from reporter.predict.past import Past
@@ -95,7 +95,7 @@ class ReportModel(BaseEstimator):
         self.history_ = History(self.series.spanning(frame), frame, rows) if self.series else None
         if self.history_:
             rows = self.history_.rehearsed_rows(frame, rows, self.study.split.seed)
-        self.typical_: np.ndarray | None = typical_row(rows)
+        self.background_: np.ndarray | None = background_of(rows)
         self.calibration_ = replace(self.calibration, limits=self.task.limits(y))
         with threadpool_limits(1, user_api="blas"):
             self.ensemble_ = fit_recipe(self.task, rows, self.recipe, self.n_jobs)
@@ -112,11 +112,11 @@ class ReportModel(BaseEstimator):
     def explain(self, X: pd.DataFrame | str | Path | NewRows, rounded: bool = False) -> pd.DataFrame:
         """The same, with a `typical` value and the effects that lead from it to each estimate."""
         typed = self.typed(self._read(X))
-        if self.typical_ is None:
+        if self.background_ is None:
             raise InputError("This model was saved before release 0.7, and cannot explain itself. Build it again.")
         features, encoded = self._encode(typed.frame)
         owners = [column_of(feature, self.study.target.name) for feature in features]
-        explanations = explain(self._ensemble_predictions, self.task, encoded, self.typical_, owners)
+        explanations = explain(self._ensemble_predictions, self.task, encoded, self.background_, owners)
         if self.past_.memory:
             as_new = self._ensemble_predictions(encoded)
             explanations = with_part(
@@ -124,7 +124,7 @@ class ReportModel(BaseEstimator):
             )
         explained = self.predict_typed(typed).assign(**reason_columns(explanations))
         if rounded:
-            explained = rounded_to_add_up(explained, self._prediction_for(self.typical_, features), self.task)
+            explained = rounded_to_add_up(explained, self._prediction_for(self.background_, features), self.task)
         return explained.set_axis(X.index) if isinstance(X, pd.DataFrame) else explained
 
     def typed(self, rows: NewRows) -> TypedRows:
@@ -140,9 +140,8 @@ class ReportModel(BaseEstimator):
         columns = self.task.prediction_columns(self._estimates(typed.frame, encoded), ranges)
         return pd.DataFrame({**columns, "flag": self._flags(typed)}, index=typed.frame.index)
 
-    def _prediction_for(self, row: np.ndarray, features: tuple[Feature, ...]) -> pd.DataFrame:
-        encoded = row[np.newaxis]
-        ranges = partial(self.calibration_.ends, features, encoded, np.zeros(1, dtype=bool))
+    def _prediction_for(self, encoded: np.ndarray, features: tuple[Feature, ...]) -> pd.DataFrame:
+        ranges = partial(self.calibration_.ends, features, encoded, np.zeros(len(encoded), dtype=bool))
         return pd.DataFrame(self.task.prediction_columns(self._ensemble_predictions(encoded), ranges))
 
     def _predictions(self, X: pd.DataFrame | str | Path) -> np.ndarray:

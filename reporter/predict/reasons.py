@@ -23,7 +23,7 @@ def with_part(explanations: Explanations, column: str, part: np.ndarray) -> Expl
 
 
 def reason_columns(explanations: Explanations) -> dict[str, np.ndarray]:
-    """A row that differs from the typical one in fewer columns has empty reasons, with an effect of 0."""
+    """With fewer columns that play a part, a row has empty reasons, with an effect of 0."""
     lacking = max(REASONS - len(explanations.columns), 0)
     padded = replace(explanations, parts=np.pad(explanations.parts, [(0, 0), (0, lacking)]))
     places = padded.largest(REASONS)
@@ -39,13 +39,13 @@ def reason_columns(explanations: Explanations) -> dict[str, np.ndarray]:
     }
 
 
-def rounded_to_add_up(explained: pd.DataFrame, typical_row: pd.DataFrame, task: Task) -> pd.DataFrame:
-    """As the predictions are rounded, of which `typical_row` has the typical row's. The rest takes what that leaves."""
+def rounded_to_add_up(explained: pd.DataFrame, background: pd.DataFrame, task: Task) -> pd.DataFrame:
+    """As each row's prediction is rounded, and the typical value as the `background`'s. The rest takes what is left."""
     outputs = task.outputs_to_explain(task.estimates_in(explained))
     rounded = task.rounded(explained)
     totals = task.estimates_in(rounded)[outputs, np.arange(len(rounded))]
 
-    steps, (typical_steps,) = task.steps_per_unit(explained), task.steps_per_unit(typical_row)
+    steps, typical_steps = task.steps_per_unit(explained), task.steps_per_unit(background).min()
     typical = _rounded(explained["typical"].to_numpy(), typical_steps)
     effects = _rounded(explained[EFFECTS].to_numpy().T, steps)
     rest = _rounded(totals - typical - effects.sum(axis=0), np.maximum(steps, typical_steps))

@@ -77,11 +77,20 @@ def metric_in_a_sentence(context: Context, metric: str) -> str:
 
 
 @pass_context
-def precisely(context: Context, value: float, precision: float, is_a_gap: bool = False, signed: bool = False) -> str:
-    """An estimate or a chance, or the gap between two, to a power of ten."""
+def precisely(
+    context: Context,
+    value: float,
+    precision: float,
+    is_a_gap: bool = False,
+    signed: bool = False,
+    is_bare: bool = False,
+) -> str:
+    """An estimate or a chance, or the gap between two, to a power of ten. A bare one leaves its unit to the next."""
     target = context["target"]
     unit, factor = ("%", 100) if target.kind == "classes" else (target.unit, 1)
     text = formats.to_precision(factor * value, factor * precision, signed)
+    if is_bare and not formats.leads(unit):
+        return text
     return formats.with_unit(text, "points" if is_a_gap and unit == "%" else unit)
 
 

@@ -122,6 +122,8 @@ def _effects(results: Results, labels: Labels) -> list[Line]:
             "In per cent, to": effect.percent and effect.percent.high,
             "Cannot be told apart from": ", ".join(effect.together_with),
             "Hard to tell apart from": ", ".join(effect.overlaps),
+            "If these move along": effect.joint and ", ".join(effect.joint.columns),
+            "The difference is": effect.joint and effect.step * effect.joint.size,
         }
         for effect in results.effects
     ]
@@ -150,12 +152,11 @@ def _example(results: Results, labels: Labels) -> list[Line]:
             "Part": "Its past" if reason.column == results.target.name else labels.title(reason.column),
             "Estimate": reason.effect,
             "This row": _level(reason.value, reason.column, labels),
-            "A typical row": _level(reason.typical, reason.column, labels),
         }
         for reason in example.reasons
     ]
     return [
-        {"Part": "For a typical row", "Estimate": example.typical},
+        {"Part": "The typical value", "Estimate": example.typical},
         *reasons,
         {"Part": "All other inputs", "Estimate": example.rest},
         {"Part": "For this row", "Estimate": example.estimate},

@@ -84,7 +84,7 @@ def test_on_a_log_scale_they_are_also_in_per_cent():
     assert percent.low < 5 < percent.high < 5.1
     assert report.coefficients.scale == "log"
     assert report.coefficients.features[0].at[1] == approx(np.log(1.05) * frame.years.std(), rel=0.03)
-    assert "+5.0%" in text_of(report) and "which is the chosen model" in text_of(report)
+    assert f"+{percent.size:.2f}%" in text_of(report) and "which is the chosen model" in text_of(report)
 
 
 def test_the_lead_can_be_quoted():
@@ -128,6 +128,15 @@ def test_inputs_that_nearly_tell_each_other_are_named():
     frame = orchard().assign(gauge=lambda rows: rows.water + np.sin(rows.index))
     effects = effects_of(analysed(frame, models=RIDGE))
     assert (effects["water", None].overlaps, effects["sun", None].overlaps) == (["gauge"], [])
+
+
+def test_columns_that_measure_the_same_thing_also_get_their_joint_effect():
+    frame, split = orchard().assign(gauge=lambda rows: rows.water + 3 * np.sin(rows.index)), {"method": "random"}
+    report = analysed(frame, models=RIDGE, split=split)
+    alone = effects_of(analysed(frame.drop(columns="gauge"), models=RIDGE, split=split))["water", None]
+    joint = effects_of(report)["water", None].joint
+    assert (joint.columns, joint.size, joint.high) == (["gauge"], approx(alone.size), approx(alone.high, rel=0.001))
+    assert "water: 1 more, with “gauge” moving along" in text_of(report)
 
 
 def test_in_a_series_two_trends_make_no_effect():

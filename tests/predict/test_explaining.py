@@ -2,7 +2,6 @@
 
 import io
 import re
-from itertools import permutations
 
 import numpy as np
 import pandas as pd
@@ -21,6 +20,7 @@ from tests.archive.building import FIXTURES
 from tests.support import analysed, birds, classified, customers, orchard, walks
 
 RIDGE = {"names": ["ridge"]}
+AMOUNTS = Amounts(TargetSettings(name="y"))
 
 
 def as_written(model, rows, folder):
@@ -35,27 +35,34 @@ def total(explained):
 
 
 @given(st.integers(0, 1000))
-def test_the_parts_are_shapley_values_where_columns_act_in_pairs(seed):
+def test_the_parts_add_up_and_are_exact_for_a_column_that_acts_alone(seed):
     random = np.random.default_rng(seed)
-    pairs, (typical, row) = random.normal(size=(4, 4)), random.integers(0, 3, (2, 4)).astype(float)
+    background, rows = random.integers(0, 3, (2, 4, 4)).astype(float)
 
     def predict(X):
-        return np.einsum("ni,ij,nj->n", np.sin(X), pairs, X)
+        return X[:, 0] ** 2 + X[:, 1] * np.exp(X[:, 2])
 
-    expected = np.zeros(4)
-    for order in permutations(range(4)):
-        steps = np.array([np.where(np.isin(range(4), order[:count]), row, typical) for count in range(5)])
-        expected[list(order)] += np.diff(predict(steps)) / 24
-    found = explain(predict, Amounts(TargetSettings(name="y")), np.array([row, typical]), typical, list("abcd"))
-    assert found.parts == approx(np.array([expected, np.zeros(4)]), abs=1e-9)
+    found = explain(predict, AMOUNTS, rows, background, list("abcd"))
+    assert found.typical + found.parts.sum(axis=1) == approx(predict(rows))
+    assert found.parts[:, 0] == approx(rows[:, 0] ** 2 - (background[:, 0] ** 2).mean())
+    assert not found.parts[:, 3].any()
 
 
-def test_the_parts_are_the_true_ones():
+def test_two_columns_that_act_together_share_the_result():
+    found = explain(lambda X: X.prod(axis=1), AMOUNTS, np.array([[2.0, 5.0]]), np.zeros((2, 2)), list("ab"))
+    assert found.parts.tolist() == [[5, 5]]
+
+
+def test_the_parts_are_the_true_ones_and_the_commonest_level_has_one_too():
     frame = orchard(2000)
     row = pd.DataFrame({"water": [40.0], "sun": [0.0], "wind": [10.0], "soil": frame.soil.mode()})
     (explained,) = analysed(frame, models=RIDGE).model.explain(row).itertuples()
-    assert (explained.reason_1, explained.effect_1) == ("water", approx(3 * (40 - frame.water.median()), abs=1))
-    assert (explained.reason_2, explained.effect_2) == ("sun", approx(-20 * frame.sun.median(), abs=1))
+    bonus = {"clay": 0, "loam": 25, "sand": 10}
+    assert explained.typical == approx(frame.harvest.mean(), abs=1)
+    assert (explained.reason_1, explained.effect_1) == ("water", approx(3 * (40 - frame.water.mean()), abs=1))
+    assert (explained.reason_2, explained.effect_2) == ("sun", approx(-20 * frame.sun.mean(), abs=1))
+    of_the_soil = bonus[row.soil[0]] - frame.soil.map(bonus).mean()
+    assert (explained.reason_3, explained.effect_3) == ("soil", approx(of_the_soil, abs=1))
 
 
 def test_a_blends_file_adds_up_to_the_last_digit_and_no_row_depends_on_another(default_report, tmp_path):

@@ -27,6 +27,13 @@ class Estimate(Part):
         return max(abs(self.low), abs(self.high))
 
 
+class JointEffect(Estimate):
+    """Of an amount, if the columns that measure much the same thing move along and are not held equal."""
+
+    columns: list[str]
+    percent: Estimate | None
+
+
 class Effect(Estimate):
     """In the target's units, or as a chance: per unit of an amount, per day, or for a level against the reference."""
 
@@ -45,6 +52,7 @@ class Effect(Estimate):
     overlaps: list[str]
     """Columns that are hard to tell apart from it, and are held equal all the same."""
     hangs_on_few_rows: bool
+    joint: JointEffect | None
 
 
 class EffectsFit(Part):
@@ -61,8 +69,7 @@ class Reason(Part):
     column: str
     """The target's own name stands for a series' past."""
     value: Cell
-    typical: Cell
-    shows_values: bool
+    shows_value: bool
     effect: Real
 
 

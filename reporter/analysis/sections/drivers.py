@@ -29,11 +29,11 @@ def find_drivers(
     measured = [place for place, feature in enumerate(features) if feature.column not in resolved.series_columns]
     if not measured or not selection.chosen.recipe.uses_inputs:
         no_drivers = Drivers(rows=0, columns_measured=0, importance=[], effects=[])
-        return no_drivers, measure_effects(selection, resolved, rows, split, ranking=[])
+        return no_drivers, measure_effects(selection, resolved, rows, split, importance=[])
     held = HeldOut(selection, split)
     places = grouped(measured, key=lambda place: features[place].column)
     importance = measure_importance(held, places, threads)
-    effects = measure_effects(selection, resolved, rows, split, [name for one in importance for name in one.columns])
+    effects = measure_effects(selection, resolved, rows, split, importance)
 
     tracer = Tracer(held, places, resolved)
     clear = [one for one in importance if one.is_clear and one.share >= SMALLEST_SHARE]

@@ -3,11 +3,11 @@
 import numpy as np
 
 from reporter.analysis.results.effects import Example, Reason
-from reporter.analysis.results.part import Cell
 from reporter.analysis.sections.listing import RowLister
 from reporter.analysis.sections.own import Analysed
 from reporter.analysis.sections.values import can_be_shown, shown_cell
-from reporter.predict.explaining import column_of, explain, typical_row
+from reporter.predict.explaining import background_of, column_of, explain
+from reporter.study.resolve import Resolved
 
 # High enough for the question "why?" to be asked, and no extreme that would point to one person.
 QUANTILE = 0.9
@@ -27,9 +27,9 @@ def describe_example(found: Analysed) -> Example | None:
     chosen = np.argsort(estimates, kind="stable")[round(QUANTILE * (len(scored) - 1))]
     position = scored.positions[chosen]
 
-    typical = typical_row(found.selection.validation.rows)
+    background = background_of(found.selection.validation.rows)
     owners = [column_of(feature, resolved.study.target.name) for feature in found.rows.features]
-    explained = explain(ensemble.predict, task, found.rows.X[[position]], typical, owners)
+    explained = explain(ensemble.predict, task, found.rows.X[[position]], background, owners)
     (parts,), (largest,) = explained.parts, explained.largest(MOST_REASONS)
     named = [place for place in largest if abs(parts[place]) > SMALLEST_PART * np.abs(parts).max()]
     classes = resolved.shown_classes
@@ -37,27 +37,14 @@ def describe_example(found: Analysed) -> Example | None:
         **RowLister(resolved, inputs=[]).identify(position),
         of_class=classes[explained.outputs[0]] if classes else None,
         typical=explained.typical[0],
-        reasons=[_reason(found, explained.columns[place], parts[place], position, typical) for place in named],
+        reasons=[_reason(resolved, explained.columns[place], parts[place], position) for place in named],
         rest=np.delete(parts, named).sum(),
         other_columns=int(np.count_nonzero(np.delete(parts, named))),
         estimate=explained.typical[0] + parts.sum(),
     )
 
 
-def _reason(found: Analysed, column: str, effect: float, position: int, typical: np.ndarray) -> Reason:
-    resolved = found.resolved
-    if column == resolved.study.target.name or not can_be_shown(column, resolved.study):
-        return Reason(column=column, value=None, typical=None, shows_values=False, effect=effect)
-    value = shown_cell(resolved, column, resolved.frame[column].iloc[position])
-    return Reason(
-        column=column, value=value, typical=_typical_cell(found, column, typical), shows_values=True, effect=effect
-    )
-
-
-def _typical_cell(found: Analysed, column: str, typical: np.ndarray) -> Cell:
-    """That of a training row which has the typical value. A date's is that of its trend."""
-    rows = found.selection.validation.rows
-    own = [place for place, feature in enumerate(rows.features) if feature.column == column and not feature.past]
-    place = next((place for place in own if rows.features[place].axis == "time"), own[0])
-    alike = found.split.tuning[rows.X[:, place] == typical[place]]
-    return shown_cell(found.resolved, column, found.resolved.frame[column].iloc[alike[0]]) if len(alike) else None
+def _reason(resolved: Resolved, column: str, effect: float, position: int) -> Reason:
+    shows_value = column != resolved.study.target.name and can_be_shown(column, resolved.study)
+    value = shown_cell(resolved, column, resolved.frame[column].iloc[position]) if shows_value else None
+    return Reason(column=column, value=value, shows_value=shows_value, effect=effect)

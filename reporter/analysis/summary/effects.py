@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reporter.analysis.results.effects import Effect, Estimate, Reason
+from reporter.analysis.results.effects import Effect, Estimate, JointEffect, Reason
 from reporter.analysis.results.root import Results
 from reporter.analysis.summary.drivers import DriversSummary, clear_leaders
 from reporter.analysis.summary.shared import Shortlist
@@ -17,8 +17,12 @@ LEADERS, NARROW_TABLE = 8, 12
 # So many levels are listed if they have an order. Otherwise so many of the highest, and as many of the lowest.
 LEVELS_IN_ORDER, LEVELS_AT_EACH_END = 12, 3
 BRIEF_LINES = 7
+# The lead quotes one of so many.
+QUOTABLE = 3
 # An effect, or the example's largest part, is shown with so many digits, and the figures beside it to the same place.
-DIGITS, PERCENT_DIGITS = 3, 2
+DIGITS = 3
+# An effect has fewer where those would give its margin more than these.
+MARGIN_DIGITS = 2
 
 
 class Quoted(Estimate):
@@ -32,6 +36,8 @@ class EffectLine:
     effect: Effect
     per_step: Quoted
     percent: Quoted | None
+    is_clear: bool
+    """Before it was rounded."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +46,10 @@ class EffectGroup:
 
     column: str
     lines: Shortlist[EffectLine]
+    """With the columns that are like it moving along, if it has such."""
+    held_equal: EffectLine | None
+    """And without."""
+    moving_along: list[str]
     is_a_date: bool
     is_curved: bool
     """Whether its shape shows that one figure per step fits it badly."""
@@ -48,7 +58,12 @@ class EffectGroup:
 
     @property
     def strongest(self) -> EffectLine:
-        return max(self.lines.shown, key=lambda line: (line.effect.is_clear, abs(line.per_step.size)))
+        return max(self.lines.shown, key=lambda line: (line.is_clear, abs(line.per_step.size)))
+
+    @property
+    def can_be_quoted(self) -> bool:
+        """Without a proviso that would change how it is understood."""
+        return not (self.is_curved or self.overlaps or self.strongest.effect.hangs_on_few_rows)
 
     @property
     def is_one_line(self) -> bool:
@@ -60,12 +75,11 @@ class EffectsSummary:
     groups: list[EffectGroup]
     in_brief: list[EffectGroup]
     quoted: EffectGroup | None
-    """The first whose effect is clear, and whose shape is no curve."""
     has_percentages: bool
     unlisted: int
     """Columns."""
     counted_with: dict[str, list[str]]
-    """By listed column, those that have no effect of their own."""
+    """By column, those whose effects it includes, where either is of interest."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,6 +89,8 @@ class ExampleSummary:
     precision: float
     typical: float
     reasons: list[tuple[Reason, float]]
+    means: dict[str, float | None]
+    """By column, of the training rows."""
     rest: float
     has_rest: bool
     estimate: float
@@ -85,24 +101,23 @@ def summarise_effects(results: Results, drivers: DriversSummary) -> EffectsSumma
     if not results.effects or not results.effects_fit or not results.selected.headline.is_useful:
         return None
     by_column = grouped(results.effects, key=lambda effect: effect.column)
-    listed = _listed_columns(results, list(by_column))
+    listed = _listed_columns(results, by_column)
     groups = [
         _group(own, results, drivers)
         for name in listed
         for own in grouped(by_column[name], key=lambda effect: effect.reference).values()
     ]
     worth_listing = [group for group in groups if not _is_an_idle_part_of_the_calendar(group)]
-    clear = [group for group in worth_listing if group.strongest.effect.is_clear]
+    clear = [group for group in worth_listing if group.strongest.is_clear]
+    leaders = {one.column for one in clear_leaders(results.drivers.importance)}
     by_leader = grouped(results.effects_fit.counted_with, key=results.effects_fit.counted_with.__getitem__)
     return EffectsSummary(
         groups=worth_listing,
         in_brief=worth_listing[:BRIEF_LINES],
-        quoted=next(
-            (group for group in clear if not (group.is_curved or group.strongest.effect.hangs_on_few_rows)), None
-        ),
+        quoted=next((group for group in clear[:QUOTABLE] if group.can_be_quoted), None),
         has_percentages=all(effect.percent for effect in results.effects),
         unlisted=len(by_column) - len(listed),
-        counted_with={name: others for name, others in by_leader.items() if name in listed},
+        counted_with={name: others for name, others in by_leader.items() if name in listed or leaders & set(others)},
     )
 
 
@@ -120,40 +135,49 @@ def summarise_example(results: Results) -> ExampleSummary | None:
         precision=precision,
         typical=typical * precision,
         reasons=[(reason, part * precision) for reason, part in zip(example.reasons, parts, strict=True)],
+        means={column.name: column.mean for column in results.columns if column.distinct > 2},
         rest=rest * precision,
         has_rest=bool(example.other_columns),
         estimate=estimate * precision,
     )
 
 
-def _listed_columns(results: Results, measured: list[str]) -> list[str]:
-    """The weightiest first."""
-    ranking = dict.fromkeys([*(name for one in results.drivers.importance for name in one.columns), *measured])
-    leaders = [one.column for one in clear_leaders(results.drivers.importance)[:LEADERS]]
-    wanted = measured if len(measured) <= NARROW_TABLE else [*leaders, *results.reproduction.study.report.segments]
-    return [name for name in ranking if name in wanted and name in measured]
+def _listed_columns(results: Results, by_column: dict[str, list[Effect]]) -> list[str]:
+    """The weightiest first. A column that is like a weightier one is listed only in a narrow table."""
+    importance = results.drivers.importance
+    ranking = dict.fromkeys([*(name for one in importance for name in one.columns), *by_column])
+    if len(by_column) <= NARROW_TABLE and not results.series:
+        return [name for name in ranking if name in by_column]
+    telling = [
+        one.column for one in importance if one.is_clear or any(own.is_clear for own in by_column.get(one.column, []))
+    ]
+    wanted = [*telling[:LEADERS], *results.reproduction.study.report.segments]
+    return [name for name in ranking if name in wanted and name in by_column]
 
 
 def _group(effects: list[Effect], results: Results, drivers: DriversSummary) -> EffectGroup:
     first = effects[0]
     column = next(column for column in results.columns if column.name == first.column)
     shown = _shown_levels(effects, column.order) if first.level is not None else effects
+    moving_along = first.joint.columns if first.joint else []
     together_with = list(dict.fromkeys(name for effect in shown for name in effect.together_with))
     alike = [name for one in results.drivers.importance if column.name in one.columns for name in one.columns]
-    held_equal = dict.fromkeys([*(name for effect in shown for name in effect.overlaps), *alike])
+    overlaps = dict.fromkeys([*(name for effect in shown for name in effect.overlaps), *alike])
+    shapes = (one for one in drivers.shapes if one.shape.column == column.name)
     return EffectGroup(
-        column=first.column,
-        lines=Shortlist([_line(effect) for effect in shown], total=len(effects)),
+        column=column.name,
+        lines=Shortlist([_line(effect, effect.joint or effect) for effect in shown], total=len(effects)),
+        held_equal=_line(first, first) if first.joint else None,
+        moving_along=moving_along,
         is_a_date=column.role == "date",
-        is_curved=first.level is None
-        and any(one.is_curved for one in drivers.shapes if one.shape.column == column.name),
+        is_curved=first.level is None and any(one.is_curved for one in shapes),
         together_with=together_with,
-        overlaps=[name for name in held_equal if name not in (column.name, *together_with)],
+        overlaps=[name for name in overlaps if name not in (column.name, *together_with, *moving_along)],
     )
 
 
 def _is_an_idle_part_of_the_calendar(group: EffectGroup) -> bool:
-    return group.is_a_date and group.strongest.effect.level is not None and not group.strongest.effect.is_clear
+    return group.is_a_date and group.strongest.effect.level is not None and not group.strongest.is_clear
 
 
 def _shown_levels(effects: list[Effect], grades: list[str]) -> list[Effect]:
@@ -166,14 +190,16 @@ def _shown_levels(effects: list[Effect], grades: list[str]) -> list[Effect]:
     return highest_first
 
 
-def _line(effect: Effect) -> EffectLine:
-    percent = _quoted(effect.percent, factor=1, digits=PERCENT_DIGITS) if effect.percent else None
-    return EffectLine(effect, _quoted(effect, factor=effect.step, digits=DIGITS), percent)
+def _line(effect: Effect, figures: Effect | JointEffect) -> EffectLine:
+    percent = _quoted(figures.percent, factor=1) if figures.percent else None
+    return EffectLine(effect, _quoted(figures, factor=effect.step), percent, figures.is_clear)
 
 
-def _quoted(estimate: Estimate, factor: float, digits: int) -> Quoted:
+def _quoted(estimate: Estimate, factor: float) -> Quoted:
     size, low, high = (factor * value for value in (estimate.size, estimate.low, estimate.high))
-    precision = _precision_for(max(abs(size), size - low), digits)
+    precision = max(
+        _precision_for(abs(size) or size - low, DIGITS), _precision_for(size - low or abs(size), MARGIN_DIGITS)
+    )
     size, low, high = (np.round(value / precision) * precision for value in (size, low, high))
     return Quoted(size=size, low=low, high=high, precision=precision)
 

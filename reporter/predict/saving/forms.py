@@ -165,8 +165,8 @@ _MODEL = (
     "spans_ flagged_if_missing_ encoder_ history_ calibration_ ensemble_ past_"
 )
 _PREDICTING = [
-    fitted("model", ReportRegressor, _MODEL, added_later="typical_"),
-    fitted("classifier", ReportClassifier, f"{_MODEL} labels_", added_later="typical_"),
+    fitted("model", ReportRegressor, _MODEL, added_later="background_"),
+    fitted("classifier", ReportClassifier, f"{_MODEL} labels_", added_later="background_"),
     record("limits", Limits, "low high"),
     record("span", Span, "low high"),
     record("calibration", Calibration, "limits ranges known_ranges memory"),

@@ -3,8 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from reporter.analysis.results.effects import Effect, Estimate
+from reporter.analysis.results.effects import Effect, Estimate, JointEffect
+from reporter.analysis.results.selected import Importance
 from reporter.analysis.sections.effects.fit import TermsFit
+from reporter.analysis.sections.effects.least_squares import Solution
 from reporter.analysis.sections.values import can_be_shown, shown_output
 from reporter.grouping import grouped
 from reporter.study.expressions.parsing import parse
@@ -20,14 +22,23 @@ DAYS = (365, 30, 1)
 
 
 class Describer:
-    def __init__(self, fit: TermsFit, resolved: Resolved, outcomes: np.ndarray, logs: np.ndarray | None) -> None:
+    def __init__(
+        self,
+        fit: TermsFit,
+        resolved: Resolved,
+        importance: list[Importance],
+        outcomes: np.ndarray,
+        logs: np.ndarray | None,
+    ) -> None:
+        self.alike = {one.column: one.together_with for one in importance}
+        self.uses = {name: parse(formula).columns for name, formula in resolved.study.formulas.items()}
         self.fit = fit
         self.resolved = resolved
         self.in_units = fit.squares.solve(outcomes)
         self.in_logs = None if logs is None else fit.squares.solve(logs)
 
     def effects(self) -> list[Effect]:
-        terms, (coefficients, _) = self.fit.terms, self.in_units
+        terms, coefficients = self.fit.terms, self.in_units.coefficients
         shown = [place for place in range(len(terms)) if self._may_be_shown(place)]
         effects = []
         for own in grouped(shown, key=lambda place: terms[place].column).values():
@@ -49,46 +60,61 @@ class Describer:
         return all(level is not None and self.resolved.disclosure.may_name(term.column, level) for level in levels)
 
     def _effect(self, place: int, output: int, of_class: str | None) -> Effect:
-        term = self.fit.terms[place]
+        term, squares = self.fit.terms[place], self.fit.squares
         values = term.values_in(self.fit.X)
         step = 1.0 if term.codes else _step(values, is_date=term.feature.axis == "time")
-        size, low, high = self._with_interval(self.in_units, place, output)
+        weights = squares.weights_of(place) / self.fit.spreads[place]
         together_with = self.fit.stands_for.get(place, [])
         return Effect(
+            **dict(self._estimate(weights, self.in_units, output)),
             column=term.column,
             level=term.level,
             reference=term.reference,
-            size=size,
-            low=low,
-            high=high,
             step=step,
-            percent=self._in_percent(place, step),
+            percent=self._in_percent(step * weights),
             of_class=of_class,
             rows=int(values.sum()) if term.codes else None,
             together_with=together_with,
             overlaps=[name for name in self._overlaps(place) if name not in together_with],
-            hangs_on_few_rows=not term.codes and self.fit.squares.hangs_on_few_rows(place, self.in_units[1][output]),
+            hangs_on_few_rows=not term.codes and squares.hangs_on_few_rows(weights, self.in_units.residuals[output]),
+            joint=None if term.codes else self._joint(place, output, step),
         )
 
-    def _with_interval(self, solved: tuple[np.ndarray, np.ndarray], place: int, output: int) -> np.ndarray:
-        coefficients, residuals = solved
-        margin = self.fit.squares.margin(place, residuals[output], self.fit.cases.clusters)
-        return (coefficients[output, place] + np.array([0, -margin, margin])) / self.fit.spreads[place]
+    def _joint(self, place: int, output: int, step: float) -> JointEffect | None:
+        terms, squares = self.fit.terms, self.fit.squares
+        alike = self.alike.get(terms[place].column, [])
+        held = [
+            at
+            for at, term in enumerate(terms)
+            if term.column in alike and not term.only_adjusts and squares.is_determined[at]
+        ]
+        if not held:
+            return None
+        weights = squares.weights_of(place, without=held) / self.fit.spreads[place]
+        return JointEffect(
+            **dict(self._estimate(weights, self.in_units, output)),
+            columns=list(dict.fromkeys(terms[at].column for at in held)),
+            percent=self._in_percent(step * weights),
+        )
 
-    def _in_percent(self, place: int, step: float) -> Estimate | None:
+    def _estimate(self, weights: np.ndarray, solution: Solution, output: int) -> Estimate:
+        size = weights @ solution.targets[output]
+        margin = self.fit.squares.margin(weights, solution.residuals[output], self.fit.cases.clusters)
+        return Estimate(size=size, low=size - margin, high=size + margin)
+
+    def _in_percent(self, weights: np.ndarray) -> Estimate | None:
         if self.in_logs is None:
             return None
+        in_logs = self._estimate(weights, self.in_logs, output=0)
         with np.errstate(over="ignore"):
-            size, low, high = 100 * np.expm1(step * self._with_interval(self.in_logs, place, output=0))
-        return Estimate(size=size, low=low, high=high)
+            return Estimate(**{end: 100 * np.expm1(value) for end, value in in_logs})
 
     def _overlaps(self, place: int) -> list[str]:
         """The columns that are held equal, although they nearly tell this one or are tied to it by a formula."""
         terms = self.fit.terms
         column, in_the_fit = terms[place].column, {term.column for term in terms}
         close = [terms[other].column for other in self.fit.squares.overlapping(place) if other < len(terms)]
-        uses = {name: parse(formula).columns for name, formula in self.resolved.study.formulas.items()}
-        tied = [*uses.get(column, []), *(name for name, used in uses.items() if column in used)]
+        tied = [*self.uses.get(column, []), *(name for name, used in self.uses.items() if column in used)]
         return [name for name in dict.fromkeys([*tied, *close]) if name != column and name in in_the_fit][
             :MOST_OVERLAPS
         ]

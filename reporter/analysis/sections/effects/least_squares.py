@@ -3,6 +3,9 @@
 With centred terms Z, each coefficient is a weighted sum of the targets: β = Wᵀy, where W = Z (ZᵀZ)⁺.
 """
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
@@ -20,6 +23,14 @@ CLOSE_CORRELATION = 0.5
 FEW_ROWS, ENOUGH_ROWS, MOST_OF_THE_VARIANCE = 3, 200, 0.6
 
 
+class Solution(NamedTuple):
+    """Each has one line for each output."""
+
+    targets: np.ndarray
+    coefficients: np.ndarray
+    residuals: np.ndarray
+
+
 class LeastSquares:
     def __init__(self, Z: np.ndarray) -> None:
         self.Z = Z
@@ -28,18 +39,24 @@ class LeastSquares:
         self.inverse = (directions / strengths) @ directions.T
         self.rank = len(strengths)
         self.is_determined = (directions**2).sum(axis=1) > 1 - SMALLEST_WEIGHT
-        self.weights = Z @ self.inverse
+        self.weights = (self.inverse @ Z.T).T  # so that each column is one piece of memory
         self.leverage = (np.einsum("ij,ij->i", self.weights, Z) + 1 / len(Z)).clip(max=HIGHEST_LEVERAGE)
 
-    def solve(self, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """For (outputs, rows): the coefficients as (outputs, terms), and the residuals as (outputs, rows)."""
+    def solve(self, targets: np.ndarray) -> Solution:
         centred = targets - targets.mean(axis=1, keepdims=True)
         coefficients = centred @ self.weights
-        return coefficients, centred - coefficients @ self.Z.T
+        return Solution(centred, coefficients, residuals=centred - coefficients @ self.Z.T)
 
-    def margin(self, term: int, residuals: np.ndarray, clusters: np.ndarray) -> float:
+    def weights_of(self, term: int, without: Sequence[int] = ()) -> np.ndarray:
+        """The term's column of W. Without the terms K that is Wⱼ − W_K (P_KK)⁻¹ P_Kj, with P = (ZᵀZ)⁺."""
+        if not without:
+            return self.weights[:, term]
+        shares = np.linalg.solve(self.inverse[np.ix_(without, without)], self.inverse[list(without), term])
+        return self.weights[:, term] - self.weights[:, list(without)] @ shares
+
+    def margin(self, weights: np.ndarray, residuals: np.ndarray, clusters: np.ndarray) -> float:
         """The larger of two: by rows (HC3), and by clusters. The second alone is zero for a term that is a cluster."""
-        weights, by_row = self.weights[:, term], self._pulls(term, residuals)
+        by_row = self._pulls(weights, residuals)
         margin = _margin(by_row @ by_row, weights**2)
         count = clusters.max() + 1
         if count in (1, len(clusters)):
@@ -48,13 +65,15 @@ class LeastSquares:
         correction = count / (count - 1) * (len(clusters) - 1) / max(len(clusters) - self.rank - 1, 1)
         return max(margin, _margin(correction * by_cluster @ by_cluster, np.bincount(clusters, weights**2)))
 
-    def hangs_on_few_rows(self, term: int, residuals: np.ndarray) -> bool:
-        squares = np.sort(self._pulls(term, residuals) ** 2)
-        return len(squares) >= ENOUGH_ROWS and bool(squares[-FEW_ROWS:].sum() > MOST_OF_THE_VARIANCE * squares.sum())
+    def hangs_on_few_rows(self, weights: np.ndarray, residuals: np.ndarray) -> bool:
+        squares = self._pulls(weights, residuals) ** 2
+        if len(squares) < ENOUGH_ROWS:
+            return False
+        return bool(np.partition(squares, -FEW_ROWS)[-FEW_ROWS:].sum() > MOST_OF_THE_VARIANCE * squares.sum())
 
-    def _pulls(self, term: int, residuals: np.ndarray) -> np.ndarray:
+    def _pulls(self, weights: np.ndarray, residuals: np.ndarray) -> np.ndarray:
         """By how much the coefficient would move without each row."""
-        return self.weights[:, term] * residuals / (1 - self.leverage)
+        return weights * residuals / (1 - self.leverage)
 
     def overlapping(self, term: int) -> list[int]:
         """The terms that nearly tell this one, the closest first."""

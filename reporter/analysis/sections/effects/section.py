@@ -6,6 +6,7 @@ from itertools import chain
 import numpy as np
 
 from reporter.analysis.results.effects import Effect, EffectsFit
+from reporter.analysis.results.selected import Importance
 from reporter.analysis.sections.effects.cases import Cases, training_cases
 from reporter.analysis.sections.effects.describing import Describer
 from reporter.analysis.sections.effects.fit import TermsFit
@@ -30,8 +31,11 @@ class Effects:
     fit: EffectsFit | None
 
 
-def measure_effects(selection: Selection, resolved: Resolved, rows: Rows, split: Split, ranking: list[str]) -> Effects:
-    """`ranking` has the weightiest columns first. They are kept where there is no room for all."""
+def measure_effects(
+    selection: Selection, resolved: Resolved, rows: Rows, split: Split, importance: list[Importance]
+) -> Effects:
+    """The weightiest columns are kept where there is no room for all."""
+    ranking = [name for one in importance for name in one.columns]
     cases = training_cases(resolved.frame, split).at_most(MOST_ROWS)
     places = _places_by_column(rows, resolved, ranking)
     terms, left_out = _terms_with_room(rows, places, cases)
@@ -42,7 +46,7 @@ def measure_effects(selection: Selection, resolved: Resolved, rows: Rows, split:
     outcomes = cases.values(lambda at: np.atleast_2d(selection.validation.task.outcomes(rows.y[at])))
     is_by_ratios = selection.chosen.recipe.is_mostly_on_a_log_scale and rows.y[split.train].min() > 0
     logs = cases.values(lambda at: np.log(rows.y[np.newaxis, at])) if is_by_ratios else None
-    effects = Describer(fit, resolved, outcomes, logs).effects()
+    effects = Describer(fit, resolved, importance, outcomes, logs).effects()
 
     measured = {term.column for place, term in enumerate(terms) if fit.squares.is_determined[place]}
     leaders = {name: terms[place].column for place, names in fit.stands_for.items() for name in names}
