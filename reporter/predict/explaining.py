@@ -13,10 +13,10 @@ import numpy as np
 import pandas as pd
 
 from reporter.features.matrix import Feature, Rows, blocks
-from reporter.sampling import every_nth, spread_over
+from reporter.sampling import every_nth
 from reporter.tasks.task import Task
 
-SAMPLE_ROWS = 20_000
+SAMPLE_ROWS, SETS = 20_000, 64
 # Each background row costs an estimate for every column, so a table of more features than this gets the fewer.
 NARROW_TABLE, MOST_BACKGROUND_ROWS, FEWEST_BACKGROUND_ROWS = 8, 16, 8
 
@@ -35,19 +35,30 @@ class Explanations:
         return np.argsort(-np.abs(self.parts), axis=1, kind="stable")[:, :count]
 
 
-def background_of(rows: Rows) -> np.ndarray:
-    """So few real rows would be a poor sample. These have each feature's quantiles, in the order of some real rows."""
+def background_of(rows: Rows, predict: Callable[[np.ndarray], np.ndarray], task: Task) -> np.ndarray:
+    """Of many sets of middling rows, the one whose mean estimate comes closest to the mean target."""
     sample = rows.take(np.arange(len(rows.y))[every_nth(len(rows.y), SAMPLE_ROWS)])
     count = MOST_BACKGROUND_ROWS if len(rows.features) <= NARROW_TABLE else FEWEST_BACKGROUND_ROWS
-    real = spread_over(len(sample.y), count)
-    middles = ((np.arange(len(real)) + 0.5) / len(real) * len(sample.y)).astype(int)
-    background = np.empty((len(real), len(rows.features)))
-    for place, (feature, values) in enumerate(zip(rows.features, sample.X.T, strict=True)):
+    sets = _sets_of_middling_rows(sample, count)
+    estimates = np.atleast_2d(task.estimates(predict(sets.reshape(-1, len(rows.features)))))
+    means = estimates.reshape(-1, SETS, count).mean(axis=-1)
+    wanted = np.atleast_2d(task.outcomes(sample.y)).mean(axis=-1, keepdims=True)
+    distances = np.abs(means - wanted).sum(axis=0)
+    return sets[np.argmin(np.nan_to_num(distances, nan=np.inf))].copy()
+
+
+def _sets_of_middling_rows(sample: Rows, count: int) -> np.ndarray:
+    """(sets, rows, features). So few real rows would be a poor sample, so they lend only their order to quantiles."""
+    real = np.random.default_rng(0).integers(len(sample.y), size=(SETS, count))
+    middles = ((np.arange(count) + 0.5) / count * len(sample.y)).astype(int)
+    sets = np.empty((SETS, count, len(sample.features)))
+    for place, (feature, values) in enumerate(zip(sample.features, sample.X.T, strict=True)):
         # Levels have no order of their own, and go by their mean target.
         sizes = pd.Series(sample.y).groupby(values).transform("mean").to_numpy() if feature.kind == "level" else values
         quantiles = values[np.lexsort((values, sizes))[middles]]
-        background[np.argsort(sizes[real], kind="stable"), place] = quantiles
-    return background
+        ranks = sizes[real].argsort(kind="stable").argsort()
+        sets[:, :, place] = quantiles[ranks]
+    return sets
 
 
 def column_of(feature: Feature, target: str) -> str:

@@ -95,10 +95,10 @@ class ReportModel(BaseEstimator):
         self.history_ = History(self.series.spanning(frame), frame, rows) if self.series else None
         if self.history_:
             rows = self.history_.rehearsed_rows(frame, rows, self.study.split.seed)
-        self.background_: np.ndarray | None = background_of(rows)
         self.calibration_ = replace(self.calibration, limits=self.task.limits(y))
         with threadpool_limits(1, user_api="blas"):
             self.ensemble_ = fit_recipe(self.task, rows, self.recipe, self.n_jobs)
+            self.background_: np.ndarray | None = background_of(rows, self.ensemble_.predict, self.task)
             self.past_ = Past(frame, self.study.split.entity_columns)
             if self.calibration.memory:
                 self.past_.learn(self.calibration.memory, frame, self.task, rows, self.recipe, self.n_jobs)

@@ -20,6 +20,8 @@ from reporter.screen.leak import Formula
 
 # An error this small beside the target's range is shown as zero.
 ROUNDING = 1e-10
+# Where money spans this much, a sum of two digits is shown without cents.
+LARGE_SUMS, TWO_DIGITS = 1000, (10, 100)
 # Letters on page one from which its type gets smaller, so that it stays one page.
 FULL_PAGE, CROWDED_PAGE = 1700, 2500
 # The title and the target's label stand in large type, where a letter takes this many further letters' room.
@@ -32,7 +34,11 @@ SPARK_HEIGHT, SPARK_STEP, SPARK_BAR = 17, 5, 4
 def error(context: Context, value: float | None, signed: bool = False) -> str:
     """A difference between two values of the target."""
     target = context["target"]
-    is_rounding = value is not None and abs(value) < ROUNDING * (target.maximum - target.minimum)
+    span = target.maximum - target.minimum
+    is_of_large_sums = formats.leads(target.unit) and span >= LARGE_SUMS
+    if is_of_large_sums and value is not None and TWO_DIGITS[0] <= abs(value) < TWO_DIGITS[1]:
+        return formats.with_unit(formats.to_precision(value, 1, signed), target.unit)
+    is_rounding = value is not None and abs(value) < ROUNDING * span
     return formats.difference(0 if is_rounding else value, target.unit, signed)
 
 

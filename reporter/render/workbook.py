@@ -10,7 +10,10 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from reporter.analysis.results.root import Results
 from reporter.render.formats import printable
-from reporter.render.sheets import Line, sheets_of
+from reporter.render.pages import Writer
+from reporter.render.sheets.findings import findings
+from reporter.render.sheets.lines import Line
+from reporter.render.sheets.workings import workings
 
 NARROWEST, WIDEST = 11, 70
 # A number is shown with about this many digits, and keeps all of them.
@@ -21,7 +24,9 @@ def workbook(results: Results) -> bytes:
     book = Workbook()
     book.remove(book.active)
     book.properties.creator = "reporter"
-    for title, lines in sheets_of(results).items():
+    writer = Writer(results)
+    sheets = findings(results, writer.labels) | workings(results, writer)
+    for title, lines in sheets.items():
         if lines:
             _fill(book.create_sheet(title), lines)
     stream = io.BytesIO()

@@ -1,17 +1,21 @@
 """Puts a dictionary's words to the table's columns. What the study itself says wins."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import pandas as pd
 
 from reporter.errors import InputError, quoted
 from reporter.grouping import grouped
 from reporter.study.dictionary import Dictionary, Entry
 from reporter.study.schema import ColumnSettings, TargetSettings
+from reporter.table.levels import level_codes, level_key
 from reporter.table.lookup import ColumnFinder
 from reporter.table.types import Table, name_key
 
 # As in "Lot Area (Continuous)".
 _REMARK = re.compile(r"\s*\([^()]*\)$")
+_BETWEEN_ITEMS = re.compile(r"[,;]")
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,7 @@ def match_entries(dictionary: Dictionary, table: Table, derived: list[str]) -> D
         matches = finder.matches(name) or finder.matches(bare)
         matches = matches or by_letters.get(_letters(name)) or by_letters.get(_letters(bare), [])
         if len(matches) == 1:
-            by_column[matches[0]] = entry
+            by_column[matches[0]] = _with_its_whole_meaning(entry, table.frame.get(matches[0]))
         else:
             unmatched.append(bare or name)
     if not by_column:
@@ -57,6 +61,18 @@ def match_entries(dictionary: Dictionary, table: Table, derived: list[str]) -> D
             "Write a line “column: meaning” for each, or a table with the headings “column” and “meaning”."
         )
     return Descriptions(dictionary.file, by_column, unmatched)
+
+
+def _with_its_whole_meaning(entry: Entry, column: pd.Series | None) -> Entry:
+    """A list of the column's levels is no part of its meaning, and could name people."""
+    if not entry.bare_lines:
+        return entry
+    is_of_words = column is not None and column.dtype == "category"
+    levels = set(map(level_key, level_codes(column)[1])) if is_of_words else set()
+    items = (item for line in entry.bare_lines for item in (line, *_BETWEEN_ITEMS.split(line)))
+    if any(level_key(item.strip("-*• ")) in levels for item in items):
+        return entry
+    return replace(entry, meaning=" ".join([entry.meaning or "", *entry.bare_lines]).strip())
 
 
 def _letters(name: str) -> str:

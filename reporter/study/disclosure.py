@@ -1,12 +1,12 @@
 """Which of the table's values a report may show. It gets forwarded, and its PDF carries the results and the study."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 import numpy as np
 import pandas as pd
 
 from reporter.study.columns import evident_order
-from reporter.study.expressions.withholding import without_people
+from reporter.study.expressions.withholding import as_shared
 from reporter.study.personal import is_personal, reaches_a_person
 from reporter.study.schema import ColumnSettings, Study, TargetSettings
 from reporter.table.levels import level_codes, level_key, rows_per_code
@@ -18,11 +18,19 @@ WITHHELD = "(withheld)"
 
 
 class Disclosure:
-    def __init__(self, study: Study, stated: Study, table: Table, earlier: Mapping[str, Mapping[str, bool]]) -> None:
+    def __init__(
+        self,
+        study: Study,
+        stated: Study,
+        table: Table,
+        earlier: Mapping[str, Mapping[str, bool]],
+        rare_words: Collection[str],
+    ) -> None:
         self.study = study
         self.stated = stated
         self.table = table
         self.earlier = earlier
+        self.rare_words = () if study.report.name_rare_levels else rare_words
         self._rare_levels: dict[str, set[str]] = {}
 
     def is_personal(self, column: str) -> bool:
@@ -67,18 +75,23 @@ class Disclosure:
         columns = {name: self._shared_settings(name, column) for name, column in self.study.columns.items()}
         return self.study.replacing(table=self.study.table.replacing(exclude=rules), columns=columns)
 
-    def shared_expression(self, text: str) -> str:
+    def shared_expression(self, text: str, gives_people: bool = False) -> str:
         columns: dict[str, ColumnSettings | TargetSettings] = {
             **self.study.columns,
             self.study.target.name: self.study.target,
         }
-        personal = [name for name, one in columns.items() if one.personal and self.table.spellings[name].kind != "date"]
-        return without_people(text, personal)
+        return as_shared(text, [name for name, one in columns.items() if one.personal], self.rare_words, gives_people)
+
+    def shared_formula(self, name: str) -> str | None:
+        formula = self.study.columns[name].formula
+        gives_people = self.is_personal(name) and self.table.spellings[name].kind == "words"
+        return formula and self.shared_expression(formula, gives_people)
 
     def _shared_settings(self, name: str, settings: ColumnSettings) -> ColumnSettings:
-        formula = settings.formula and self.shared_expression(settings.formula)
         levels = self._shared_grades(name, settings.levels)
-        return settings.replacing(levels=levels, level_labels=self.level_labels(name), formula=formula)
+        return settings.replacing(
+            levels=levels, level_labels=self.level_labels(name), formula=self.shared_formula(name)
+        )
 
     def _shared_grades(self, name: str, levels: tuple[str, ...]) -> tuple[str, ...]:
         if all(self.may_name(name, level) for level in levels):

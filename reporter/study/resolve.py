@@ -11,11 +11,12 @@ import pandas as pd
 from reporter.errors import InputError, quoted
 from reporter.study.classes import ClassList, class_of_row, natural_positive
 from reporter.study.columns import decide_columns, kinds_for_roles
-from reporter.study.derived import check_sources, sources_of, with_derived_columns
+from reporter.study.derived import check_formulas, is_in_whole_years, sources_of, with_derived_columns
 from reporter.study.describing import Descriptions, match_entries
 from reporter.study.dictionary import Dictionary
-from reporter.study.disclosure import Disclosure
-from reporter.study.exclusions import Excluded, find_excluded, lines_of
+from reporter.study.disclosure import FEWEST_ROWS_TO_NAME, Disclosure
+from reporter.study.exclusions import Excluded, check_codes, check_rules, find_excluded, lines_of
+from reporter.study.expressions.withholding import rare_words_in
 from reporter.study.gaps import find_missing_codes
 from reporter.study.matching import match_names
 from reporter.study.personal import is_personal
@@ -47,6 +48,8 @@ class Resolved:
     classes: ClassList | None = None
     excluded: Sequence[Excluded] = ()
     """By each of the study's rules."""
+    rare_words: frozenset[str] = frozenset()
+    """Levels that the rules and formulas speak of, and that too few rows have to be named."""
     descriptions: Descriptions | None = None
     series_columns: tuple[str, ...] = ()
     """Those that tell a row's period and entity, once the split has found a series."""
@@ -74,7 +77,7 @@ class Resolved:
 
     @cached_property
     def disclosure(self) -> Disclosure:
-        return Disclosure(self.study, self.stated, self.table, self.earlier_levels)
+        return Disclosure(self.study, self.stated, self.table, self.earlier_levels, self.rare_words)
 
     def with_role(self, role: Role, reasons: Mapping[str, str]) -> Self:
         """With another role for each column in `reasons`."""
@@ -94,8 +97,12 @@ def resolve(study: Study, table: Table, dictionary: Dictionary | None = None) ->
 
     table = with_typed_target(table, stated.target, options)
     table, codes = _mask_codes(stated, table)
-    table = _read_for_roles(table, stated.columns, stated)
-    check_sources(stated)
+    table = with_derived_columns(_read_for_roles(table, stated.columns, stated), stated)
+    check_formulas(stated, table)
+    check_codes(stated, codes)
+    rare_words = frozenset().union(
+        *(rare_words_in(one, table.frame, FEWEST_ROWS_TO_NAME) for one in stated.expressions)
+    )
     excluded = find_excluded(table, stated)
     table = _keep_rows(table, ~table.frame.index.isin(lines_of(excluded)))
     rows_wanted = len(table.frame)
@@ -108,8 +115,9 @@ def resolve(study: Study, table: Table, dictionary: Dictionary | None = None) ->
     _require_targets_on_both_sides(table, target.name)
 
     columns, reasons = decide_columns(stated, table, codes)
-    table = _read_for_roles(table, columns, stated)
-    find_excluded(table, stated)  # new rows will be read as the table now is, and the rules must work on them
+    # New rows will be read as the roles need, so the formulas and rules must work on them that way too.
+    table = with_derived_columns(_read_for_roles(table, columns, stated), stated)
+    check_rules(table, stated)
     _check_benchmark(stated, table)
     columns = _with_personal_marks(stated.replacing(columns=columns), table.frame)
     if descriptions:
@@ -124,13 +132,14 @@ def resolve(study: Study, table: Table, dictionary: Dictionary | None = None) ->
         reasons=reasons,
         classes=found.classes,
         excluded=excluded,
+        rare_words=rare_words,
         descriptions=descriptions,
     )
 
 
 def _read_for_roles(table: Table, columns: Mapping[str, ColumnSettings], stated: Study) -> Table:
-    """A role can need its column read again: postal codes as words, say. The formulas then see it that way."""
-    return with_derived_columns(read_as(table, kinds_for_roles(columns, table), read_options(stated)), stated)
+    """A role can need its column read again: postal codes as words, say."""
+    return read_as(table, kinds_for_roles(columns, table), read_options(stated))
 
 
 def with_class_of_interest(resolved: Resolved, train: np.ndarray) -> Resolved:
@@ -229,10 +238,12 @@ def _check_benchmark(stated: Study, table: Table) -> None:
 
 
 def _with_personal_marks(study: Study, frame: pd.DataFrame) -> dict[str, ColumnSettings]:
-    """What is made from a personal column is personal too, unless the study says otherwise."""
+    """What is made from a personal column is personal too, unless it is a mere age or the study says otherwise."""
     columns = {name: with_privacy(name, column, frame[name]) for name, column in study.columns.items()}
     for name in study.formulas:
-        if columns[name].personal is None and any(columns[source].personal for source in sources_of(study, [name])):
+        personal_sources = [source for source in sources_of(study, [name]) if columns[source].personal]
+        is_an_age = is_in_whole_years(frame[name]) and all(frame[one].dtype.kind == "M" for one in personal_sources)
+        if columns[name].personal is None and personal_sources and not is_an_age:
             columns[name] = columns[name].replacing(personal=True)
     return columns
 

@@ -206,6 +206,10 @@ class Study(Section):
         """By derived column."""
         return {name: column.formula for name, column in self.columns.items() if column.formula is not None}
 
+    @property
+    def expressions(self) -> list[str]:
+        return [*self.formulas.values(), *(rule.where for rule in self.table.exclude)]
+
     def without_derived_columns(self) -> Self:
         return self.replacing(columns={name: one for name, one in self.columns.items() if one.formula is None})
 

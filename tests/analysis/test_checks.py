@@ -223,10 +223,13 @@ PASSING = {
     ),
     "guessed_reading": (
         "No date or number that was used could be read in two ways, "
-        "and nothing was lost from the rows, the target or a main input.",
+        "and no row, and no value of the target or a main input, was unreadable.",
         [],
     ),
-    "excluded_rows": ("No row was left out by its value of “harvest”.", []),
+    "excluded_rows": (
+        "No row was left out by “harvest”, by a leak, or by a column that the study calls unavailable.",
+        [],
+    ),
     "copies": ("No two rows have the same inputs.", []),
     "few_rows": ("2,400 training rows and 600 test rows are enough for a usable estimate.", []),
     "lucky_test": (
@@ -248,7 +251,10 @@ PASSING = {
         "that the folds and the test rows both show.",
         [],
     ),
-    "concentrated_error": ("The two worst rows cause {}% of the squared error.", [approx(0.8, abs=0.4)]),
+    "concentrated_error": (
+        "Of all the rows tried, in the folds too, the two worst cause {}% of the squared error.",
+        [approx(0.8, abs=0.4)],
+    ),
     "unstable_folds": ("The worst fold's RMSE is {}, against a median of {}.", [RMSE, RMSE]),
     "growing_errors": (
         "Estimates miss by {} on average for the lowest tenth, and {} for the highest ({} and above).",

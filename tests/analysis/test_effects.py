@@ -87,6 +87,22 @@ def test_on_a_log_scale_they_are_also_in_per_cent():
     assert f"+{percent.size:.2f}%" in text_of(report) and "which is the chosen model" in text_of(report)
 
 
+def test_an_effect_that_hangs_on_three_rows_is_also_given_without_them():
+    frame = pay().assign(size=lambda rows: 10 + np.sin(rows.index * 1.7))
+    frame["pay"] += 300 * frame["size"]
+    train = decisions(frame, "pay", split={"method": "random"}).split.train
+    frame.loc[train[:3], ["size", "pay"]] = [[25, 900], [24, 9000], [26, 1000]]
+    report = analysed(frame, "pay", models=RIDGE, split={"method": "random"})
+    effects, others = effects_of(report), frame.iloc[train[3:]]
+    sizes, errors = textbook(np.column_stack([others["size"], others.years, others.sex == "F"]), others.pay.to_numpy())
+    without = effects["size", None].without_extremes
+    assert effects["size", None].size < 150
+    assert without.size == approx(sizes[0])
+    assert without.high - without.size == approx(1.97 * errors[0], rel=0.02)
+    assert f"Without three extreme rows it is +{sizes[0]:.0f}" in text_of(report)
+    assert effects_of(analysed(pay(), "pay", models=RIDGE))["years", None].without_extremes is None
+
+
 def test_the_lead_can_be_quoted():
     frame = orchard().assign(water=lambda rows: rows.water * 100)
     report = analysed(frame, models=RIDGE, about_target={"unit": "$"}, columns={"water": {"unit": "litres"}})

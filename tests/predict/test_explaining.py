@@ -88,6 +88,17 @@ def test_a_chance_is_explained(tmp_path):
     assert total(written) == approx(written.filter(like="probability").max(axis=1), abs=1e-9)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_the_typical_chance_is_near_the_share_of_all(seed):
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame(random.normal(size=(600, 10))).add_prefix("x")
+    frame["churn"] = np.where(frame.sum(axis=1) + random.logistic(size=600) > 4, "yes", "no")
+    report = classified(frame)
+    share = (frame.churn == "yes").mean()
+    assert report.example.typical == approx(share, abs=0.02)
+    assert report.model.explain(frame[:1]).typical[0] == approx(share, abs=0.01)
+
+
 def test_a_series_past_goes_by_the_targets_name():
     report = analysed(walks(), "sales", models=RIDGE)
     explained = report.model.explain(report.forecast[["date", "store"]])

@@ -70,6 +70,13 @@ def test_a_score_skips_the_same_kind_of_row(report):
     assert (score.skipped, score.verdict) == ({"excluded": excluded.sum()}, "held")
 
 
+def test_a_score_says_when_it_cannot_apply_a_rule():
+    frame = orchard().assign(audit=np.arange(400) % 7)
+    about_it = {"audit": {"role": "dropped"}}
+    report = analysed(frame, table={"exclude": [{"where": "audit == 0", "reason": "Audited"}]}, columns=about_it)
+    assert hold_up(report.model, report.record, read_table(orchard(seed=1))).rules_not_applied == ["Audited"]
+
+
 def test_the_earlier_model_is_not_held_against_rows_that_the_new_study_leaves_out(tmp_path):
     built(tmp_path, orchard())
     later = pd.concat([orchard(), orchard(100, seed=1), orchard(20, seed=2).assign(wind=-50, harvest=9000)])
@@ -134,3 +141,54 @@ def test_a_rule_names_no_person():
 def test_a_bad_decision_gets_a_clear_error(settings, message):
     with pytest.raises(reporter.InputError, match=message):
         decisions(orchard(), **settings)
+
+
+def test_a_column_that_is_marked_or_empty_can_leave_rows_out_and_make_a_flag():
+    frame = plots().assign(remark=np.where(np.arange(400) % 10, None, "void"))
+    kept = decisions(frame, table={"exclude": [{"where": "remark == 'void'", "reason": "Void"}]}).resolved.frame
+    assert len(kept) == 360
+    flag = {"flag": {"formula": "remark == 'void'", "role": "numeric"}}
+    assert decisions(frame, columns=flag).resolved.frame.flag.tolist() == frame.remark.notna().astype(float).tolist()
+
+
+@pytest.mark.parametrize("role", ["numeric", "ordinal", "categorical", "date", "text", "group", "benchmark"])
+@pytest.mark.parametrize("formula", ["floor(water)", "water > 9", "fill(soil, 'x')", "sown + 1"])
+def test_any_formula_in_any_role_works_on_new_rows_or_is_refused(formula, role):
+    frame = plots(120).assign(sown=pd.Timestamp("2020-01-01") + pd.to_timedelta(np.arange(120) ** 2 % 47, "D"))
+    try:
+        report = analysed(frame, models={"names": ["ridge"]}, columns={"made": {"formula": formula, "role": role}})
+    except reporter.InputError as error:
+        assert "made" in str(error)
+    else:
+        assert np.isfinite(report.model.predict(frame[:5])).all()
+
+
+def test_a_code_for_missing_is_not_sought_in_vain():
+    frame = plots().assign(wind=lambda rows: rows.wind.mask(rows.index % 10 == 0, -999))
+    with pytest.raises(reporter.InputError, match="-999 is read as missing"):
+        decisions(frame, table={"exclude": [{"where": "wind == -999", "reason": "No reading"}]})
+
+
+def test_no_expression_gives_away_a_rare_level_a_birth_date_or_a_name():
+    frame = plots().assign(
+        soil=lambda rows: rows.soil.mask(rows.index < 2, "quarry"),
+        birth_date=pd.Timestamp("1950-01-01") + pd.to_timedelta(np.arange(400) * 37 % 400 * 41, "D"),
+        owner=np.array(["John Miller", "Anna Weber", None])[np.arange(400) % 3],
+    )
+    birthday = f"{frame.birth_date[7]:%Y-%m-%d}"
+    rules = [{"where": where, "reason": "Odd"} for where in ("soil == 'quarry'", f"birth_date == '{birthday}'")]
+    columns = {"who": {"formula": "fill(owner, 'Mary Smith')"}, "age": {"formula": "2020 - year(birth_date)"}}
+    report = analysed(frame, table={"exclude": rules}, columns=columns)
+    shared = b"".join(report.files().values()).decode()
+    assert [text for text in ("quarry", birthday, "Mary Smith") if text in shared] == []
+    assert "age" in {effect.column for effect in report.effects}
+    again = reporter.analyze(frame, study=tomllib.loads(study_text(report.study)))
+    assert [rule.rows for rule in again.data.exclusions] == [2, 1]
+
+
+@pytest.mark.parametrize("columns", [{}, {"tax": {"available": False}}])
+def test_a_rule_on_what_is_known_only_afterwards_draws_a_caution(columns):
+    frame = plots().assign(tax=lambda rows: rows.harvest / 50)
+    report = analysed(frame, table={"exclude": [{"where": "tax > 6", "reason": "Rich"}]}, columns=columns)
+    (finding,) = (one for one in report.findings if one.code == "excluded_rows")
+    assert finding.columns == ["tax"]

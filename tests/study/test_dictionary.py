@@ -51,11 +51,45 @@ def test_a_table_in_any_format(tmp_path, name):
 def test_indented_text(tmp_path, encoding):
     (tmp_path / "words.txt").write_text(AS_TEXT, encoding=encoding, newline="\r\n")
     assert read_dictionary(tmp_path / "words.txt").entries == {
-        "Water (continuous)": Entry("Rain and irrigation: both"),
+        "Water (continuous)": Entry("Rain and irrigation:", bare_lines=["both"]),
         "soil": Entry("Top layer", level_labels={"loam": "Rich loam", "NA": "Not sampled"}),
         "zone": Entry(level_labels={"01": "Hill", "2": "Valley floor"}),
         "frost": Entry("Nights below zéro"),
     }
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Variable,Label,Value,Description\nzone,District,1,Hill\nzone,District,2,Vale",
+        "Variable,Value,Label\nzone,,District\n,1,Hill\n,2,Vale",
+        "Variable,Label,Value\nzone,District,\n,Hill,1\n,Vale,2",
+        "Feature,Label,Unit,Values\nzone,District,-,1 = Hill; 2 = Vale",
+        "Field,Label,Units,Level,Level label\nzone,District,none,1,Hill\nzone,,n/a,2,Vale",
+    ],
+)
+def test_the_ways_to_lay_out_levels_agree(tmp_path, content):
+    (tmp_path / "words.csv").write_text(content)
+    assert read_dictionary(tmp_path / "words.csv").entries == {
+        "zone": Entry(label="District", level_labels={"1": "Hill", "2": "Vale"})
+    }
+
+
+def test_indented_lines_carry_the_meaning_on_unless_they_are_levels(tmp_path):
+    lines = [
+        "water - Rain and",
+        "  irrigation",
+        "zone: Site",
+        "  1 = Hill, 2 = Vale",
+        "owner: Who",
+        "  Mary Smith",
+        "  Jo Li",
+    ]
+    (tmp_path / "words.txt").write_text("\n".join(lines))
+    frame = FRAME.assign(owner=np.where(FRAME.index % 2, "Mary Smith", "John Miller"))
+    columns = {one.name: one for one in analysed(frame, table={"dictionary": str(tmp_path / "words.txt")}).columns}
+    assert (columns["water"].meaning, columns["owner"].meaning) == ("Rain and irrigation", "Who")
+    assert columns["zone"].level_labels == {"1": "Hill", "2": "Vale"}
 
 
 def test_its_words_are_used_everywhere_and_change_no_figure(tmp_path):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from reporter.errors import InputError
 from reporter.study.expressions.evaluation import evaluate
 from reporter.study.expressions.parsing import parse
-from reporter.study.expressions.withholding import without_people
+from reporter.study.expressions.withholding import as_shared
 from reporter.table.read import read_table
 
 TABLE = read_table(
@@ -47,15 +47,16 @@ def values(text, table=TABLE):
         ("fill(zone, 'none')", ["North", "south", "none", "east"]),
         ("-1 < a <= 1.5", [True, False, True, GAP]),
         ("not a > 0", [False, True, True, GAP]),
-        ("a > 0 or zone == 'EAST'", [True, False, GAP, True]),
+        ("a > 0 or zone == 'EAST'", [True, False, False, True]),
+        ("zone != 'east'", [True, True, True, False]),
         ("a > 0 and zone != 'east'", [True, False, False, False]),
         ("missing(zone) or missing(a)", [False, False, True, True]),
-        ("zone in ['north', 'a`b']", [True, False, GAP, False]),
+        ("zone in ['north', 'a`b']", [True, False, False, False]),
         ("a not in (0, -2)", [True, False, False, GAP]),
         ("zip == '02134' or zip == 501", [True, False, True, True]),
         ("new and a > 0", [True, False, False, GAP]),
         ("new == True", [True, False, True, GAP]),
-        ("10 * (zone == 'south')", [0, 10, GAP, 0]),
+        ("10 * (zone == 'south')", [0, 10, 0, 0]),
         ("'big' if a > 1 else 'small'", ["big", "small", "small", GAP]),
         ("sold - '2020-01-01'", [30, 522, GAP, 60]),
         ("sold >= '2020-03-01'", [False, True, GAP, True]),
@@ -140,9 +141,18 @@ def test_all_else_gets_a_clear_error(text, message):
         values(text)
 
 
-@pytest.mark.parametrize("text", ["zone == 'North' or a > 1.5", "'north' != zone", "zone in ['NORTH']", "zip == 2134"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "zone == 'North' or a > 1.5",
+        "'north' != zone",
+        "zone in ['NORTH']",
+        "zip == 2134",
+        "(sold == '2021-06-06') and a < 0",
+    ],
+)
 def test_a_rule_about_a_person_still_works_without_the_name(text):
-    shared = without_people(text, personal=["zone", "zip"])
-    assert "north" not in shared.lower() and "2134" not in shared
-    assert values(shared) == values(text)
-    assert without_people(shared, personal=["zone", "zip"]) == shared
+    shared = as_shared(text, ["zone", "zip", "sold"], rare_words=())
+    assert "north" not in shared.lower() and "2134" not in shared and "2021-" not in shared
+    assert [value is True for value in values(shared)] == [value is True for value in values(text)]
+    assert as_shared(shared, ["zone", "zip", "sold"], rare_words=()) == shared

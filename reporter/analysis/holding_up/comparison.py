@@ -76,6 +76,7 @@ def hold_up(model: ReportModel, record: Record, table: Table, now_built: Resolve
         rows=len(scored),
         skipped=counted.skipped,
         look_alikes=counted.look_alikes,
+        rules_not_applied=counted.rules_not_applied,
         ahead=_ahead(model, trial),
         promised=promised,
         adjusted_for=expected.adjusted_for,

@@ -31,6 +31,7 @@ class Counted:
     skipped: dict[Skipped, int]
     look_alikes: int
     """Counted rows that equal one of the model's own, where nothing tells a repeat from a coincidence."""
+    rules_not_applied: list[str]
 
 
 def rows_that_count(
@@ -47,8 +48,8 @@ def rows_that_count(
             skipped[reason] = int(applies.sum())
             positions = positions[~applies]
 
-    by_its_own_rules = rows_meeting_rules(read.frame, model.study, model.spellings).values()
-    skip("excluded", np.any([table.frame.index.isin(left_out), *by_its_own_rules], axis=0))
+    by_its_own_rules = rows_meeting_rules(read.frame, model.study, model.spellings)
+    skip("excluded", np.any([table.frame.index.isin(left_out), *by_its_own_rules.values()], axis=0))
     skip("unreadable", read.is_unreadable[positions])
     skip("new_class", read.is_of_a_new_class[positions])
     skip("no_target", np.isnan(rows.y[positions]))
@@ -68,7 +69,8 @@ def rows_that_count(
     skip("incomplete", _are_left_out_as_incomplete(model, table, read.frame)[positions])
     if not len(positions):
         raise _nothing_to_score(model, skipped)
-    return Counted(positions, skipped, look_alikes)
+    not_applied = [rule.reason for rule in model.study.table.exclude if rule.reason not in by_its_own_rules]
+    return Counted(positions, skipped, look_alikes, not_applied)
 
 
 def _repeat_an_earlier_file(

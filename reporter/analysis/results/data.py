@@ -23,7 +23,6 @@ class ExclusionResult(Part):
     where: str
     reason: str
     rows: int
-    goes_by_the_target: bool
 
 
 class DictionaryResult(Part):
@@ -131,6 +130,8 @@ class SplitResult(Part):
     horizon: int | None = None
     test_file: str | None = None
     """If the test rows were given, and not drawn."""
+    period: tuple[str, str] | None = None
+    """The first and the last date of the rows, outside a series."""
 
 
 class FeatureCount(Part):

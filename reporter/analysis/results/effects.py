@@ -32,6 +32,7 @@ class JointEffect(Estimate):
 
     columns: list[str]
     percent: Estimate | None
+    without_extremes: Estimate | None
 
 
 class Effect(Estimate):
@@ -51,7 +52,8 @@ class Effect(Estimate):
     """Columns that cannot be told apart from it, and so move along."""
     overlaps: list[str]
     """Columns that are hard to tell apart from it, and are held equal all the same."""
-    hangs_on_few_rows: bool
+    without_extremes: Estimate | None
+    """If three rows cause most of its uncertainty: the same without them."""
     joint: JointEffect | None
 
 

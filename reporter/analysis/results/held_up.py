@@ -116,6 +116,8 @@ class HeldInCommon(Part):
     skipped: dict[Skipped, int]
     look_alikes: int
     """Counted rows that equal one of the model's own, where nothing tells a repeat from a coincidence."""
+    rules_not_applied: list[str] = []
+    """The reasons of the study's rules whose columns these rows lack."""
     ahead: Ahead | None
     promised: Scores
     adjusted_for: list[Adjustment]

@@ -30,7 +30,7 @@ def _describe(resolved: Resolved, name: str, column: pd.Series) -> ColumnResult:
         stated=_role_is_stated(resolved, name),
         label=settings.label,
         meaning=settings.meaning,
-        formula=settings.formula and resolved.disclosure.shared_expression(settings.formula),
+        formula=resolved.disclosure.shared_formula(name),
         level_labels=resolved.disclosure.level_labels(name),
         available=settings.available,
         assumption=settings.assumption,

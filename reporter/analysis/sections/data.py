@@ -5,6 +5,7 @@ from reporter.analysis.sections.values import shown_cell
 from reporter.split.dating import moments
 from reporter.split.partition import Split
 from reporter.study.describing import Descriptions
+from reporter.study.disclosure import WITHHELD
 from reporter.study.resolve import Resolved
 
 
@@ -29,7 +30,6 @@ def _exclusions(resolved: Resolved) -> list[ExclusionResult]:
             where=resolved.disclosure.shared_expression(rule.where),
             reason=rule.reason,
             rows=len(excluded.lines),
-            goes_by_the_target=excluded.goes_by_the_target,
         )
         for rule, excluded in zip(resolved.study.table.exclude, resolved.excluded, strict=True)
     ]
@@ -57,6 +57,7 @@ def describe_split(resolved: Resolved, split: Split) -> SplitResult:
         horizon=split.plan.series.horizon if split.plan.series else None,
         test_from=_first_test_date(resolved, split),
         test_file=resolved.table.parts[-1].name if split.test_is_given else None,
+        period=_period(resolved, split),
     )
 
 
@@ -69,6 +70,18 @@ def _first_test_date(resolved: Resolved, split: Split) -> str | None:
     if split.plan.series and split.periods is not None:
         (label,) = split.plan.series.clock.labels(split.periods[split.test].min(keepdims=True))
         return label
-    moment = moments(resolved.frame, settings.time).iloc[split.test[0]]
-    shown = shown_cell(resolved, settings.time, moment)
+    return _shown_moment(resolved, settings.time, moments(resolved.frame, settings.time).iloc[split.test[0]])
+
+
+def _period(resolved: Resolved, split: Split) -> tuple[str, str] | None:
+    time = split.plan.settings.time
+    if not time or split.plan.series or resolved.disclosure.is_personal(time):
+        return None
+    dates = moments(resolved.frame, time)
+    first, last = _shown_moment(resolved, time, dates.min()), _shown_moment(resolved, time, dates.max())
+    return (first, last) if first and last and first != last and WITHHELD not in (first, last) else None
+
+
+def _shown_moment(resolved: Resolved, time: str, moment: object) -> str | None:
+    shown = shown_cell(resolved, time, moment)
     return f"{shown:.10g}" if isinstance(shown, float) else shown

@@ -27,7 +27,7 @@ def describe_example(found: Analysed) -> Example | None:
     chosen = np.argsort(estimates, kind="stable")[round(QUANTILE * (len(scored) - 1))]
     position = scored.positions[chosen]
 
-    background = background_of(found.selection.validation.rows)
+    background = background_of(found.selection.validation.rows, ensemble.predict, task)
     owners = [column_of(feature, resolved.study.target.name) for feature in found.rows.features]
     explained = explain(ensemble.predict, task, found.rows.X[[position]], background, owners)
     (parts,), (largest,) = explained.parts, explained.largest(MOST_REASONS)

@@ -28,7 +28,7 @@ class ShapeSummary:
     """From end to end where it rises or falls, and otherwise from lowest to highest."""
     is_curved: bool = False
     bars: Sequence[Bar] = ()
-    """For levels, each measured from the lowest."""
+    """For levels, on a scale that all charts of levels share."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,21 +53,31 @@ def summarise_drivers(results: Results) -> DriversSummary:
     of_a_series = results.series.columns if results.series else []
     inputs = [column for column in results.columns if column.is_used and column.name not in of_a_series]
     shown = helpful[:MOST_BARS]
+    of_levels = (shape for shape in drivers.effects if _is_of_levels(shape))
+    longest_bar = max((max(shape.predictions) - _start_of_bars(shape) for shape in of_levels), default=0)
     return DriversSummary(
         leader=helpful[0] if helpful else None,
         bars=list(zip(shown, make_bars([(one.column, one.increase) for one in shown]), strict=True)),
         sets=[one for one in shown if one.together_with],
         measured_all=drivers.columns_measured >= len(inputs),
-        shapes=[_summarise_shape(shape) for shape in drivers.effects],
+        shapes=[_summarise_shape(shape, longest_bar) for shape in drivers.effects],
     )
 
 
-def _summarise_shape(shape: Shape) -> ShapeSummary:
-    lowest = min(shape.predictions)
-    span = max(shape.predictions) - lowest
-    if isinstance(shape.values[0], str):
+def _is_of_levels(shape: Shape) -> bool:
+    return isinstance(shape.values[0], str)
+
+
+def _start_of_bars(shape: Shape) -> float:
+    """A chance is measured from zero."""
+    return 0 if shape.of_class else min(shape.predictions)
+
+
+def _summarise_shape(shape: Shape, longest_bar: float) -> ShapeSummary:
+    span = max(shape.predictions) - min(shape.predictions)
+    if _is_of_levels(shape):
         by_level = list(zip(map(str, shape.values), shape.predictions, strict=True))
-        bars = make_bars(by_level if shape.is_in_order else by_level[::-1], start=lowest)
+        bars = make_bars(by_level if shape.is_in_order else by_level[::-1], _start_of_bars(shape), longest_bar)
         return ShapeSummary(shape=shape, course="levels", size=span, bars=bars)
     change = shape.predictions[-1] - shape.predictions[0]
     if abs(change) <= STEADY_SHARE * span:

@@ -7,22 +7,26 @@ import numpy as np
 
 from reporter.analysis.results.effects import Effect, Estimate, JointEffect, Reason
 from reporter.analysis.results.root import Results
-from reporter.analysis.summary.drivers import DriversSummary, clear_leaders
+from reporter.analysis.summary.drivers import DriversSummary, ShapeSummary, clear_leaders
 from reporter.analysis.summary.shared import Shortlist
 from reporter.grouping import grouped
 from reporter.study.orders import natural_order
 
-# So many of the leading inputs are listed, with those that the study breaks the error down by. Of a narrow table, all.
+# So many of the leading inputs are listed, with those that the error is broken down by. Of a narrow table, all.
 LEADERS, NARROW_TABLE = 8, 12
 # So many levels are listed if they have an order. Otherwise so many of the highest, and as many of the lowest.
 LEVELS_IN_ORDER, LEVELS_AT_EACH_END = 12, 3
 BRIEF_LINES = 7
 # The lead quotes one of so many.
 QUOTABLE = 3
-# An effect, or the example's largest part, is shown with so many digits, and the figures beside it to the same place.
+# An effect, or the example's estimate, is shown with so many digits, and the figures beside it to the same place.
 DIGITS = 3
-# An effect has fewer where those would give its margin more than these.
-MARGIN_DIGITS = 2
+# An effect has fewer where its margin would get more than these, and the example more where its largest part needs it.
+FEWER_DIGITS = 2
+# Two figures for one effect are both listed if they differ by this share of the margin.
+DIFFERING_SHARE = 0.5
+# A gap between two levels is plain to see from this share of their chart's span on.
+PLAIN_SHARE = 0.3
 
 
 class Quoted(Estimate):
@@ -36,6 +40,7 @@ class EffectLine:
     effect: Effect
     per_step: Quoted
     percent: Quoted | None
+    without_extremes: Quoted | None
     is_clear: bool
     """Before it was rounded."""
 
@@ -48,11 +53,12 @@ class EffectGroup:
     lines: Shortlist[EffectLine]
     """With the columns that are like it moving along, if it has such."""
     held_equal: EffectLine | None
-    """And without."""
+    """And without, where that makes a difference."""
     moving_along: list[str]
     is_a_date: bool
     is_curved: bool
     """Whether its shape shows that one figure per step fits it badly."""
+    is_charted_in_another_order: bool
     together_with: list[str]
     overlaps: list[str]
 
@@ -63,7 +69,8 @@ class EffectGroup:
     @property
     def can_be_quoted(self) -> bool:
         """Without a proviso that would change how it is understood."""
-        return not (self.is_curved or self.overlaps or self.strongest.effect.hangs_on_few_rows)
+        differs_from_its_chart = self.is_curved or self.is_charted_in_another_order
+        return not (differs_from_its_chart or self.overlaps or self.strongest.without_extremes)
 
     @property
     def is_one_line(self) -> bool:
@@ -125,19 +132,18 @@ def summarise_example(results: Results) -> ExampleSummary | None:
     example = results.example
     if example is None or not example.reasons or not results.selected.headline.is_useful:
         return None
-    precision = _precision_for(abs(example.reasons[0].effect), DIGITS)
+    largest_part = abs(example.reasons[0].effect)
+    precision = min(_precision_for(abs(example.estimate), DIGITS), _precision_for(largest_part, FEWER_DIGITS))
     typical, estimate = round(example.typical / precision), round(example.estimate / precision)
     parts = [round(reason.effect / precision) for reason in example.reasons]
     rest = estimate - typical - sum(parts)
-    if not example.other_columns:  # the largest part takes what rounding leaves
-        parts[0], rest = parts[0] + rest, 0
     return ExampleSummary(
         precision=precision,
         typical=typical * precision,
         reasons=[(reason, part * precision) for reason, part in zip(example.reasons, parts, strict=True)],
         means={column.name: column.mean for column in results.columns if column.distinct > 2},
         rest=rest * precision,
-        has_rest=bool(example.other_columns),
+        has_rest=bool(example.other_columns or rest),
         estimate=estimate * precision,
     )
 
@@ -151,7 +157,7 @@ def _listed_columns(results: Results, by_column: dict[str, list[Effect]]) -> lis
     telling = [
         one.column for one in importance if one.is_clear or any(own.is_clear for own in by_column.get(one.column, []))
     ]
-    wanted = [*telling[:LEADERS], *results.reproduction.study.report.segments]
+    wanted = [*telling[:LEADERS], *results.reproduction.study.report.segments, *results.segments]
     return [name for name in ranking if name in wanted and name in by_column]
 
 
@@ -163,17 +169,33 @@ def _group(effects: list[Effect], results: Results, drivers: DriversSummary) -> 
     together_with = list(dict.fromkeys(name for effect in shown for name in effect.together_with))
     alike = [name for one in results.drivers.importance if column.name in one.columns for name in one.columns]
     overlaps = dict.fromkeys([*(name for effect in shown for name in effect.overlaps), *alike])
-    shapes = (one for one in drivers.shapes if one.shape.column == column.name)
+    # A size cannot grow while its square stays as it is.
+    has_formulas = any(one.formula for one in results.columns if one.name in (column.name, *moving_along))
+    shapes = [one for one in drivers.shapes if one.shape.column == column.name]
     return EffectGroup(
         column=column.name,
         lines=Shortlist([_line(effect, effect.joint or effect) for effect in shown], total=len(effects)),
-        held_equal=_line(first, first) if first.joint else None,
+        held_equal=_line(first, first) if _depends_on_what_is_held(first) and not has_formulas else None,
         moving_along=moving_along,
         is_a_date=column.role == "date",
         is_curved=first.level is None and any(one.is_curved for one in shapes),
+        is_charted_in_another_order=any(_is_in_another_order(shown, one) for one in shapes if one.course == "levels"),
         together_with=together_with,
         overlaps=[name for name in overlaps if name not in (column.name, *together_with, *moving_along)],
     )
+
+
+def _depends_on_what_is_held(effect: Effect) -> bool:
+    joint = effect.joint
+    return joint is not None and abs(effect.size - joint.size) > DIFFERING_SHARE * (joint.high - joint.size)
+
+
+def _is_in_another_order(effects: list[Effect], charted: ShapeSummary) -> bool:
+    """Whether a level that is plainly above another in the chart is below it here."""
+    here = {effects[0].reference: 0.0} | {effect.level: effect.size for effect in effects}
+    there = {bar.name: bar.value for bar in charted.bars if bar.name in here}
+    plain_gap = PLAIN_SHARE * charted.size
+    return any(there[one] - there[other] > plain_gap and here[one] < here[other] for one in there for other in there)
 
 
 def _is_an_idle_part_of_the_calendar(group: EffectGroup) -> bool:
@@ -192,13 +214,14 @@ def _shown_levels(effects: list[Effect], grades: list[str]) -> list[Effect]:
 
 def _line(effect: Effect, figures: Effect | JointEffect) -> EffectLine:
     percent = _quoted(figures.percent, factor=1) if figures.percent else None
-    return EffectLine(effect, _quoted(figures, factor=effect.step), percent, figures.is_clear)
+    without_extremes = _quoted(figures.without_extremes, factor=effect.step) if figures.without_extremes else None
+    return EffectLine(effect, _quoted(figures, factor=effect.step), percent, without_extremes, figures.is_clear)
 
 
 def _quoted(estimate: Estimate, factor: float) -> Quoted:
     size, low, high = (factor * value for value in (estimate.size, estimate.low, estimate.high))
     precision = max(
-        _precision_for(abs(size) or size - low, DIGITS), _precision_for(size - low or abs(size), MARGIN_DIGITS)
+        _precision_for(abs(size) or size - low, DIGITS), _precision_for(size - low or abs(size), FEWER_DIGITS)
     )
     size, low, high = (np.round(value / precision) * precision for value in (size, low, high))
     return Quoted(size=size, low=low, high=high, precision=precision)

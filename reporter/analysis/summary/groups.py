@@ -21,6 +21,8 @@ NOTICEABLE_LEAN = 0.25
 # So is a share of ranges that held, or of cases that were found, which falls this far short.
 NOTICEABLE_SHORTFALL = 0.05
 BRIEF_REMARKS = 5
+# So many lines are kept together on one page.
+SHORT_TABLE = 13
 
 AnySegment = Segment | ChanceSegment
 RemarkKind = Literal["misses_more", "misses_less", "leans", "ranges_fail", "chances_off", "finds_fewer", "wrong_more"]
@@ -44,11 +46,14 @@ class GroupLine:
 @dataclass(frozen=True, kw_only=True)
 class GroupsSummary:
     tables: dict[str, list[GroupLine]]
+    short_tables: list[str]
     remarks: list[Remark]
     """For each column and kind, the gravest."""
     in_brief: list[Remark]
     alike: list[str]
     """The columns without any remark."""
+    unlisted: dict[str, int]
+    """By column, the rows that are in no segment."""
     not_possible: list[str]
     """Of those that the study names."""
 
@@ -68,11 +73,15 @@ def summarise_groups(results: Results) -> GroupsSummary:
         if len(segments) == 2 and "misses_more" in gravest:  # which says the same
             gravest.pop("misses_less", None)
         remarks += [gravest[kind] for kind in get_args(RemarkKind) if kind in gravest]
+    listed = {column: sum(one.rows for one in segments) for column, segments in results.segments.items()}
+    all_rows = results.selected.headline.rows
     return GroupsSummary(
         tables=tables,
+        short_tables=[column for column, lines in tables.items() if len(lines) <= SHORT_TABLE],
         remarks=remarks,
         in_brief=[remark for remark in remarks if remark.kind != "misses_less"][:BRIEF_REMARKS],
         alike=[column for column, lines in tables.items() if not any(line.marked for line in lines)],
+        unlisted={column: all_rows - rows for column, rows in listed.items() if rows < all_rows},
         not_possible=[name for name in results.reproduction.study.report.segments if name not in tables],
     )
 

@@ -43,8 +43,9 @@ def extent(count: int, of: int) -> Extent:
     return "some" if count else "none"
 
 
-def make_bars(values: Sequence[tuple[str, float]], start: float = 0) -> list[Bar]:
-    longest = max((value - start for _, value in values), default=0)
+def make_bars(values: Sequence[tuple[str, float]], start: float = 0, room: float = 0) -> list[Bar]:
+    """`room` is the length that fills the chart, if none of these is longer."""
+    longest = max([room, *(value - start for _, value in values)])
     return [Bar(name, value, fill=(value - start) / longest if value > start else 0) for name, value in values]
 
 

@@ -138,3 +138,16 @@ class _ColumnQuoter(ast.NodeTransformer):
         name = self.find(node.id)
         is_plain = name.isascii() and name.isidentifier() and not keyword.iskeyword(name)
         return ast.Name(name if is_plain else f"`{name.replace('`', '``')}`", ast.Load())
+
+
+def compared_numbers(tree: ast.expr) -> Iterator[tuple[str, float]]:
+    """Each column that is to equal a number, with that number."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Compare(Column(name), [ast.Eq() | ast.In()], [other]):
+                for part in other.elts if isinstance(other, LISTS) else [other]:
+                    match part:
+                        case ast.Constant(int() | float() as number):
+                            yield name, number
+                        case ast.UnaryOp(ast.USub(), ast.Constant(int() | float() as number)):
+                            yield name, -number

@@ -1,31 +1,66 @@
-"""An expression as it may be shared: it still works, and names no person."""
+"""An expression as it may be shared: it still works, and names no person and no rare level."""
 
 import ast
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
-from reporter.study.expressions.comparing import mark_for
+import pandas as pd
+
+from reporter.study.expressions.comparing import compare, mark_for
 from reporter.study.expressions.parsing import LISTS, Column, parse, text_of
+from reporter.study.expressions.values import constant, kind_of
 from reporter.study.personal import reaches_a_person
 from reporter.table.cells import cell_text
 
 _SINGLING_OUT = (ast.Eq, ast.NotEq, ast.In, ast.NotIn)
 
 
-def without_people(text: str, personal: Collection[str]) -> str:
-    """`personal` are the columns of levels or numbers whose values are withheld."""
+def singled_out(tree: ast.expr) -> Iterator[tuple[list[str], ast.Constant]]:
+    """Each value that something is to equal or not, with the columns in that comparison."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Compare) and all(isinstance(sign, _SINGLING_OUT) for sign in node.ops):
+            sides = [node.left, *node.comparators]
+            parts = [part for side in sides for part in (side.elts if isinstance(side, LISTS) else [side])]
+            columns = [part.id for part in parts if isinstance(part, Column)]
+            values = (part for part in parts if isinstance(part, ast.Constant) and not isinstance(part.value, bool))
+            yield from ((columns, value) for value in values)
+
+
+def rare_words_in(text: str, frame: pd.DataFrame, fewest_rows: int) -> set[str]:
+    """Those that it singles out, and that some rows have, but too few."""
+    rare = set()
+    for columns, value in singled_out(parse(text).tree):
+        for name in (name for name in columns if kind_of(frame[name]) == "words"):
+            word = cell_text(value.value)
+            if 0 < compare(ast.Eq, frame[name], constant(word, frame.index), keeps_case=False).sum() < fewest_rows:
+                rare.add(word)
+    return rare
+
+
+def as_shared(text: str, personal: Collection[str], rare_words: Collection[str], gives_people: bool = False) -> str:
+    """`personal` are the columns whose values are withheld."""
     tree = parse(text).tree
-    comparisons = (node for node in ast.walk(tree) if isinstance(node, ast.Compare))
-    people = [value for comparison in comparisons for value in _people_in(comparison, personal)]
-    for value in people:
+    withheld = [
+        value
+        for columns, value in singled_out(tree)
+        if any(name in personal for name in columns) or _is_withheld(value.value, rare_words)
+    ]
+    if gives_people:
+        withheld += _words_it_can_give(tree)
+    for value in withheld:
         value.value = mark_for(cell_text(value.value))
-    return text_of(tree) if people else text
+    return text_of(tree) if withheld else text
 
 
-def _people_in(comparison: ast.Compare, personal: Collection[str]) -> list[ast.Constant]:
-    if not all(isinstance(sign, _SINGLING_OUT) for sign in comparison.ops):
-        return []
-    sides = [comparison.left, *comparison.comparators]
-    parts = [part for side in sides for part in (side.elts if isinstance(side, LISTS) else [side])]
-    is_about_people = any(isinstance(part, Column) and part.id in personal for part in parts)
-    values = (part for part in parts if isinstance(part, ast.Constant) and not isinstance(part.value, bool))
-    return [one for one in values if is_about_people or (isinstance(one.value, str) and reaches_a_person(one.value))]
+def _is_withheld(value: object, rare_words: Collection[str]) -> bool:
+    return cell_text(value) in rare_words or (isinstance(value, str) and reaches_a_person(value))
+
+
+def _words_it_can_give(node: ast.expr) -> list[ast.Constant]:
+    match node:
+        case ast.Constant(str()):
+            return [node]
+        case ast.IfExp(_, if_true, if_false):
+            return [*_words_it_can_give(if_true), *_words_it_can_give(if_false)]
+        case ast.Call(_, arguments):
+            return [word for argument in arguments for word in _words_it_can_give(argument)]
+    return []

@@ -76,7 +76,7 @@ class Describer:
             rows=int(values.sum()) if term.codes else None,
             together_with=together_with,
             overlaps=[name for name in self._overlaps(place) if name not in together_with],
-            hangs_on_few_rows=not term.codes and squares.hangs_on_few_rows(weights, self.in_units.residuals[output]),
+            without_extremes=None if term.codes else self._without_extremes(weights, output),
             joint=None if term.codes else self._joint(place, output, step),
         )
 
@@ -95,11 +95,23 @@ class Describer:
             **dict(self._estimate(weights, self.in_units, output)),
             columns=list(dict.fromkeys(terms[at].column for at in held)),
             percent=self._in_percent(step * weights),
+            without_extremes=self._without_extremes(weights, output),
         )
 
+    def _without_extremes(self, weights: np.ndarray, output: int) -> Estimate | None:
+        squares, (targets, _, residuals) = self.fit.squares, self.in_units
+        rows = squares.rows_it_hangs_on(weights, residuals[output])
+        if not rows:
+            return None
+        other_weights = squares.without_rows(rows, weights)
+        return self._with_margin(other_weights, targets[output], squares.without_rows(rows, residuals[output]))
+
     def _estimate(self, weights: np.ndarray, solution: Solution, output: int) -> Estimate:
-        size = weights @ solution.targets[output]
-        margin = self.fit.squares.margin(weights, solution.residuals[output], self.fit.cases.clusters)
+        return self._with_margin(weights, solution.targets[output], solution.residuals[output])
+
+    def _with_margin(self, weights: np.ndarray, targets: np.ndarray, residuals: np.ndarray) -> Estimate:
+        size = weights @ targets
+        margin = self.fit.squares.margin(weights, residuals, self.fit.cases.clusters)
         return Estimate(size=size, low=size - margin, high=size + margin)
 
     def _in_percent(self, weights: np.ndarray) -> Estimate | None:
@@ -115,9 +127,8 @@ class Describer:
         column, in_the_fit = terms[place].column, {term.column for term in terms}
         close = [terms[other].column for other in self.fit.squares.overlapping(place) if other < len(terms)]
         tied = [*self.uses.get(column, []), *(name for name, used in self.uses.items() if column in used)]
-        return [name for name in dict.fromkeys([*tied, *close]) if name != column and name in in_the_fit][
-            :MOST_OVERLAPS
-        ]
+        others = [name for name in dict.fromkeys([*tied, *close]) if name != column and name in in_the_fit]
+        return others[:MOST_OVERLAPS]
 
 
 def _step(values: np.ndarray, is_date: bool) -> float:

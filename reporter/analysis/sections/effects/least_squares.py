@@ -65,11 +65,20 @@ class LeastSquares:
         correction = count / (count - 1) * (len(clusters) - 1) / max(len(clusters) - self.rank - 1, 1)
         return max(margin, _margin(correction * by_cluster @ by_cluster, np.bincount(clusters, weights**2)))
 
-    def hangs_on_few_rows(self, weights: np.ndarray, residuals: np.ndarray) -> bool:
+    def rows_it_hangs_on(self, weights: np.ndarray, residuals: np.ndarray) -> list[int]:
+        """None, for most coefficients."""
         squares = self._pulls(weights, residuals) ** 2
         if len(squares) < ENOUGH_ROWS:
-            return False
-        return bool(np.partition(squares, -FEW_ROWS)[-FEW_ROWS:].sum() > MOST_OF_THE_VARIANCE * squares.sum())
+            return []
+        heaviest = np.argpartition(squares, -FEW_ROWS)[-FEW_ROWS:]
+        return heaviest.tolist() if squares[heaviest].sum() > MOST_OF_THE_VARIANCE * squares.sum() else []
+
+    def without_rows(self, rows: list[int], vector: np.ndarray) -> np.ndarray:
+        """What weights or residuals v would be without the rows S: v − M_S (M_SS)⁺ v_S, with M = I − the hat matrix."""
+        M = -(self.weights @ self.Z[rows].T + 1 / len(self.Z))
+        M[rows, np.arange(len(rows))] += 1
+        shares, *_ = np.linalg.lstsq(M[rows], vector[rows])
+        return vector - M @ shares
 
     def _pulls(self, weights: np.ndarray, residuals: np.ndarray) -> np.ndarray:
         """By how much the coefficient would move without each row."""

@@ -22,25 +22,35 @@ def untangle(Z: np.ndarray, terms: Sequence[Term]) -> dict[int, list[str]]:
 
     Gives, for each term that now stands for other columns too, those columns.
     """
-    columns = np.array([term.column for term in terms], dtype=object)
-    _, knot_of_term = connected_components(_links(Z), directed=False)
-    knots = list(grouped(range(len(terms)), key=lambda place: knot_of_term[place]).values())
-    is_free = np.bincount(knot_of_term)[knot_of_term] == 1
-    shared_knots = (knot for knot in knots if len(set(columns[knot])) > 1)
-
     stands_for: dict[int, list[str]] = {}
-    for leader, own_knots in grouped(shared_knots, key=lambda knot: columns[knot[0]]).items():
+    knots = _knots(Z)
+    lone_terms = [knot[0] for knot in knots if len(knot) == 1]
+    shared_knots = (knot for knot in knots if len({terms[place].column for place in knot}) > 1)
+    for leader, own_knots in grouped(shared_knots, key=lambda knot: terms[knot[0]].column).items():
+        leading: dict[int, list[str]] = {}
+        following: list[int] = []
         for knot in own_knots:
-            named = [columns[place] for place in knot if columns[place] != leader and not terms[place].only_adjusts]
-            stands_for |= {place: list(dict.fromkeys(named)) for place in knot if columns[place] == leader}
-        is_knotted = np.isin(np.arange(len(terms)), np.concatenate(own_knots))
-        leading = np.flatnonzero(is_knotted & (columns == leader)).tolist()
+            others = [place for place in knot if terms[place].column != leader]
+            named = dict.fromkeys(terms[place].column for place in others if not terms[place].only_adjusts)
+            leading |= {place: list(named) for place in knot if place not in others}
+            following += others
         # The reference's own cities are in no knot, and must move along with their state all the same.
-        is_of_a_follower = np.isin(columns, [name for place in leading for name in stands_for[place]])
-        following = np.flatnonzero((is_knotted & (columns != leader)) | (is_free & is_of_a_follower))
-        weights, *_ = np.linalg.lstsq(Z[:, leading], Z[:, following])
-        Z[:, following] -= Z[:, leading] @ weights
+        followers = {name for names in leading.values() for name in names}
+        following += [place for place in lone_terms if terms[place].column in followers]
+        _take_out(Z, known=list(leading), of=following)
+        stands_for |= leading
     return stands_for
+
+
+def _knots(Z: np.ndarray) -> list[list[int]]:
+    """The terms, grouped so that those which cannot be told apart are together."""
+    _, knot_of_term = connected_components(_links(Z), directed=False)
+    return list(grouped(range(Z.shape[1]), key=lambda place: knot_of_term[place]).values())
+
+
+def _take_out(Z: np.ndarray, known: list[int], of: list[int]) -> None:
+    weights, *_ = np.linalg.lstsq(Z[:, known], Z[:, of])
+    Z[:, of] -= Z[:, known] @ weights
 
 
 def _links(Z: np.ndarray) -> np.ndarray:
