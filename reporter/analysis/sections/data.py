@@ -77,7 +77,8 @@ def _period(resolved: Resolved, split: Split) -> tuple[str, str] | None:
     time = split.plan.settings.time
     if not time or split.plan.series or resolved.disclosure.is_personal(time):
         return None
-    dates = moments(resolved.frame, time)
+    column = resolved.frame[time]
+    dates = moments(resolved.frame, time) if column.dtype == "category" else column
     first, last = _shown_moment(resolved, time, dates.min()), _shown_moment(resolved, time, dates.max())
     return (first, last) if first and last and first != last and WITHHELD not in (first, last) else None
 
