@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from markupsafe import Markup
 
+import reporter
 from tests.support import ROOT, orchard
 
 BLOCK = re.compile(r"^```(?:python|jinja)\n(.*?)^```", re.DOTALL | re.MULTILINE)
@@ -95,3 +96,12 @@ def test_the_python_examples(tmp_path, monkeypatch):
         exec(block, variables)
     assert "Estimates of “price” are off by" in (tmp_path / "report.html").read_text()
     assert variables["report"].models["forest"].cv["r2"].mean > 0.7
+
+
+def test_the_study_of_the_first_report(tmp_path):
+    files = dict(re.findall(r"^```(toml|text)\n(.*?)^```", (ROOT / "docs/first-report.md").read_text(), re.S | re.M))
+    (tmp_path / "homes.toml").write_text(files["toml"] + '[models]\nnames = ["ridge"]')
+    (tmp_path / "columns.txt").write_text(files["text"])
+    shutil.copytree(ROOT / "data", tmp_path / "data")
+    page = Markup(reporter.analyze(tmp_path / "homes.toml").html).striptags()
+    assert "without 46 sales that the study leaves out" in page and "Northridge Heights" in page

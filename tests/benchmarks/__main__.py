@@ -157,6 +157,9 @@ def commands(folder):
         "with --predict of as many rows": build(table, "--target", "y", "--predict", table),
         "reporter.analyze": run("-c", IN_PROCESS, table, repr({"target": "y"})),
         "init": run("-m", "reporter", "init", table, "--target", "y"),
+        "export": run("-m", "reporter", "export", "--out", folder, "--to", folder / "slides"),
+        "predict --explain": run("-m", "reporter", "predict", table, "--out", folder, "--explain"),
+        "predict": run("-m", "reporter", "predict", table, "--out", folder),
         "history of 200 entries": run("-m", "reporter", "history", "--out", folder),
     }.items():
         yield f"{what}: {cost}, {cost.seconds / base.seconds:.2f} of that"

@@ -70,7 +70,9 @@ class EffectGroup:
     def can_be_quoted(self) -> bool:
         """Without a proviso that would change how it is understood."""
         differs_from_its_chart = self.is_curved or self.is_charted_in_another_order
-        return not (differs_from_its_chart or self.overlaps or self.strongest.without_extremes)
+        figure, is_a_chance = self.strongest.per_step, self.strongest.effect.of_class is not None
+        looks_wrong = figure.nearest_end == 0 or (is_a_chance and figure.furthest_end > 1)
+        return not (differs_from_its_chart or looks_wrong or self.overlaps or self.strongest.without_extremes)
 
     @property
     def is_one_line(self) -> bool:
