@@ -2,10 +2,13 @@
 
 import base64
 import io
+import json
 import logging
 import shutil
 import tomllib
+import warnings
 
+import matplotlib
 import openpyxl
 import pandas as pd
 import pypdf
@@ -14,12 +17,15 @@ from matplotlib.colors import to_rgb
 from PIL import Image
 
 import reporter
+from reporter.analysis.results.root import Results
 from reporter.errors import InputError
 from reporter.exporting import export_files
+from reporter.render.charts.canvas import new_axes
+from reporter.render.charts.gallery import SlideGallery
 from reporter.render.pages import report_html
 from reporter.render.pdf import as_pdf
 from reporter.render.workbook import workbook
-from reporter.study.file import study_text
+from reporter.study.file import parse_study, study_text
 from tests.archive.building import FIXTURES, built
 from tests.render.conftest import AWKWARD_NAMES, awkward_report  # noqa: F401
 from tests.support import analysed, birds, classified, customers, decisions, orchard, walks
@@ -146,3 +152,25 @@ def test_a_bad_house_style_is_refused(tmp_path, monkeypatch, settings, logo, mes
     (tmp_path / "logo.png").write_text(logo)
     with pytest.raises(InputError, match=message):
         decisions(orchard(), report=settings)
+
+
+def test_a_slide_has_letters_that_the_usual_font_lacks():
+    def drawn(title):
+        gallery = SlideGallery()
+        with matplotlib.rc_context({"font.family": "STIXGeneral"}), warnings.catch_warnings(action="ignore"):
+            gallery.hang(new_axes(2, 1), title, hint="")
+        return gallery.slides[0].png
+
+    assert drawn("ფასი") != drawn("სახლ")  # as boxes, they would be alike
+
+
+def test_a_stored_study_with_every_kind_of_decision_opens_whole_and_explains_as_it_did(tmp_path):
+    stored = FIXTURES / "format-2" / "decided"
+    text = (stored / "results.json").read_text()
+    results = Results.model_validate_json(text)
+    assert json.loads(results.model_dump_json(exclude_unset=True)) == json.loads(text)
+    assert "Rich loam" in report_html(results) and workbook(results)
+    assert parse_study(tomllib.loads((stored / "study.toml").read_text())) == results.reproduction.study
+    explained = reporter.load(stored / "model.zip").explain(stored.parent / "new.csv")
+    expected = pd.read_csv(stored / "explained.csv", keep_default_na=False)
+    pd.testing.assert_frame_equal(explained.reset_index(drop=True), expected, check_dtype=False)

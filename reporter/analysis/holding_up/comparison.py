@@ -128,7 +128,9 @@ def _promised_scores(promise: Promise, scoring: Scoring, factor: float) -> Score
 
 def _subject(model: ReportModel, shown: Resolved, trial: Trial, watched: list[str]) -> Subject:
     study = shown.study
-    numbers = shown.frame[[*shown.series_columns, *watched]].select_dtypes("float")
+    dating = [name for name in (*shown.series_columns, study.split.time) if name and name in shown.frame]
+    named = list(dict.fromkeys([*dating, *watched]))
+    numbers = shown.frame[named].select_dtypes("float")
     values = np.append(trial.scored.y, model.task.estimates(trial.scored.predictions))
     return Subject(
         name=study.target.name,
@@ -140,9 +142,9 @@ def _subject(model: ReportModel, shown: Resolved, trial: Trial, watched: list[st
         row=study.row,
         rows=study.rows,
         identifier=study.identifier,
-        labels={name: label for name in watched if (label := study.columns[name].label)},
-        units={name: unit for name in watched if (unit := study.columns[name].unit)},
-        level_labels={name: own for name in watched if (own := shown.disclosure.level_labels(name))},
+        labels={name: label for name in named if (label := study.columns[name].label)},
+        units={name: unit for name in named if (unit := study.columns[name].unit)},
+        level_labels={name: own for name in named if (own := shown.disclosure.level_labels(name))},
         years=[name for name, column in numbers.items() if are_years(column.min(), column.max())],
     )
 

@@ -3,11 +3,14 @@
 import io
 import textwrap
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from markupsafe import escape
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager, get_font
+from matplotlib.text import Text
 
 from reporter.render import formats
 from reporter.render.charts.canvas import ACCENT, WIDE, as_uri, new_axes
@@ -69,7 +72,9 @@ class SlideGallery(Gallery):
         title, hint = _plain(title), _plain(hint)
         above = _write_above(figure, hint, HINT_POINTS, GREY, bottom=1.02)
         _write_above(figure, title, TITLE_POINTS, None, bottom=above)
-        self.slides.append(Slide(title, png=_saved(figure, "png"), svg=_saved(figure, "svg")))
+        svg = _saved(figure, "svg")
+        _add_fonts_for_other_scripts(figure)
+        self.slides.append(Slide(title, png=_saved(figure, "png"), svg=svg))
         figure.clear()
         return ""
 
@@ -96,6 +101,21 @@ def _write_above(figure: Figure, text: str, points: float, colour: str | None, b
     weight = "normal" if colour else "bold"
     figure.text(0, bottom, "\n".join(lines), size=points, color=colour, weight=weight, va="bottom")
     return bottom + len(lines) * LINE_HEIGHT * points / POINTS_PER_INCH / figure.get_figheight()
+
+
+def _add_fonts_for_other_scripts(figure: Figure) -> None:
+    """An SVG's viewer finds those itself. For a PNG, matplotlib tries only the families that a text names."""
+    for text in figure.findobj(Text):
+        families = {_family_with(letter) for letter in text.get_text() if not letter.isascii()}
+        text.set_fontfamily([*text.get_fontfamily(), *sorted(filter(None, families))])
+
+
+@cache
+def _family_with(letter: str) -> str | None:
+    """matplotlib's own last resort has a mere box for every letter."""
+    upright = (font for font in fontManager.ttflist if font.style == "normal" and "Last Resort" not in font.name)
+    plain_first = sorted(upright, key=lambda font: ("Sans" not in font.name, font.name))
+    return next((font.name for font in plain_first if get_font(font.fname).get_char_index(ord(letter))), None)
 
 
 def _saved(figure: Figure, kind: str) -> bytes:

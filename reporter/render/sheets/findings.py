@@ -62,7 +62,7 @@ def _effect(effect: Effect, results: Results, labels: Labels) -> Line:
     """It leads with the figure that the report leads with."""
     column, is_an_amount = effect.column, effect.level is None
     unit = "days" if _is_a_date(column, results) else labels.units.get(column)
-    leading = effect.joint or effect
+    leading, moving_along = effect.joint or effect, effect.joint.columns if effect.joint else []
     return {
         **named(column, labels),
         "Level": labelled(effect.level, column, labels),
@@ -72,11 +72,11 @@ def _effect(effect: Effect, results: Results, labels: Labels) -> Line:
         "In the chance of": effect.of_class,
         **_with_interval("Difference", leading, effect.step),
         **_with_interval("In per cent", leading.percent, factor=1),
-        "Moving along": ", ".join(effect.joint.columns) if effect.joint else None,
+        "Moving along": ", ".join(moving_along),
         **_with_interval("With those held equal", effect if effect.joint else None, effect.step),
         **_with_interval("Without three extreme rows", leading.without_extremes, effect.step),
         "Cannot be told apart from": ", ".join(effect.together_with),
-        "Hard to tell apart from": ", ".join(effect.overlaps),
+        "Hard to tell apart from": ", ".join(name for name in effect.overlaps if name not in moving_along),
     }
 
 
