@@ -46,13 +46,16 @@ def match_entries(dictionary: Dictionary, table: Table, derived: list[str]) -> D
     names = [*table.frame.columns, *derived]
     finder = ColumnFinder(names, {name: one.headings for name, one in table.spellings.items()})
     by_letters = grouped(names, key=_letters)
-    by_column, unmatched = {}, []
+    by_column: dict[str, Entry] = {}
+    unmatched = []
     for name, entry in dictionary.entries.items():
         bare = _REMARK.sub("", name)
         matches = finder.matches(name) or finder.matches(bare)
         matches = matches or by_letters.get(_letters(name)) or by_letters.get(_letters(bare), [])
         if len(matches) == 1:
-            by_column[matches[0]] = _with_its_whole_meaning(entry, table.frame.get(matches[0]))
+            (column,) = matches
+            whole = _with_its_whole_meaning(entry, table.frame.get(column))
+            by_column[column] = _joined(by_column.get(column, Entry()), whole)
         else:
             unmatched.append(bare or name)
     if not by_column:
@@ -61,6 +64,16 @@ def match_entries(dictionary: Dictionary, table: Table, derived: list[str]) -> D
             "Write a line “column: meaning” for each, or a table with the headings “column” and “meaning”."
         )
     return Descriptions(dictionary.file, by_column, unmatched)
+
+
+def _joined(first: Entry, second: Entry) -> Entry:
+    """Of one column, which the dictionary spells in two ways."""
+    return Entry(
+        meaning=first.meaning or second.meaning,
+        label=first.label or second.label,
+        unit=first.unit or second.unit,
+        level_labels=second.level_labels | first.level_labels,
+    )
 
 
 def _with_its_whole_meaning(entry: Entry, column: pd.Series | None) -> Entry:

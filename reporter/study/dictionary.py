@@ -90,8 +90,8 @@ def _entries_of_text(lines: list[str]) -> dict[str, Entry]:
         if not line[0].isspace():
             entry = Entry()
             if match := _COLUMN_LINE.fullmatch(text):
-                entry.meaning = match["meaning"] or None
-                entries[match["column"]] = entry
+                entry = entries.setdefault(match["column"], entry)
+                entry.meaning = entry.meaning or match["meaning"] or None
         elif labels := _labelled_levels(text):
             entry.level_labels |= labels
         elif not entry.level_labels:

@@ -66,7 +66,7 @@ def test_a_group_in_which_the_ranges_fail():
 def test_groups_that_are_alike_get_no_remark(seed):
     report = by_site(sites(seed))
     assert remarks(report, "site") | remarks(report, "shift") == set()
-    assert "does about as well for each group" in text_of(report)
+    assert "is not clearly better or worse for any group" in text_of(report)
 
 
 def test_a_group_whose_cases_are_missed():

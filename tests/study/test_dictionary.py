@@ -92,6 +92,12 @@ def test_indented_lines_carry_the_meaning_on_unless_they_are_levels(tmp_path):
     assert columns["zone"].level_labels == {"1": "Hill", "2": "Vale"}
 
 
+def test_a_column_that_is_spelled_in_two_ways_keeps_all_its_words(tmp_path):
+    (tmp_path / "words.csv").write_text("column,label,level,level label\nZONE,site,1,Hill\nzone.,,2,Vale")
+    zone = analysed(FRAME, table={"dictionary": str(tmp_path / "words.csv")}).study.columns["zone"]
+    assert (zone.label, zone.level_labels) == ("site", {"1": "Hill", "2": "Vale"})
+
+
 def test_its_words_are_used_everywhere_and_change_no_figure(tmp_path):
     AS_A_TABLE.to_csv(tmp_path / "words.csv", index=False)
     report = analysed(FRAME, table={"dictionary": str(tmp_path / "words.csv")}, columns={"soil": {"meaning": "Mine"}})

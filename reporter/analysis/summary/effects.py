@@ -17,6 +17,8 @@ LEADERS, NARROW_TABLE = 8, 12
 # So many levels are listed if they have an order. Otherwise so many of the highest, and as many of the lowest.
 LEVELS_IN_ORDER, LEVELS_AT_EACH_END = 12, 3
 BRIEF_LINES = 7
+# A straight line can pass it, but no chance moves by more.
+WHOLE_CHANCE = 1
 # The lead quotes one of so many.
 QUOTABLE = 3
 # An effect, or the example's estimate, is shown with so many digits, and the figures beside it to the same place.
@@ -71,7 +73,7 @@ class EffectGroup:
         """Without a proviso that would change how it is understood."""
         differs_from_its_chart = self.is_curved or self.is_charted_in_another_order
         figure, is_a_chance = self.strongest.per_step, self.strongest.effect.of_class is not None
-        looks_wrong = figure.nearest_end == 0 or (is_a_chance and figure.furthest_end > 1)
+        looks_wrong = figure.nearest_end == 0 or (is_a_chance and abs(figure.size) >= WHOLE_CHANCE)
         return not (differs_from_its_chart or looks_wrong or self.overlaps or self.strongest.without_extremes)
 
     @property
@@ -217,11 +219,12 @@ def _shown_levels(effects: list[Effect], grades: list[str]) -> list[Effect]:
 def _line(effect: Effect, figures: Effect | JointEffect) -> EffectLine:
     percent = _quoted(figures.percent, factor=1) if figures.percent else None
     without_extremes = _quoted(figures.without_extremes, factor=effect.step) if figures.without_extremes else None
-    return EffectLine(effect, _quoted(figures, factor=effect.step), percent, without_extremes, figures.is_clear)
+    per_step = _quoted(figures, factor=effect.step, limit=WHOLE_CHANCE if effect.of_class else math.inf)
+    return EffectLine(effect, per_step, percent, without_extremes, figures.is_clear)
 
 
-def _quoted(estimate: Estimate, factor: float) -> Quoted:
-    size, low, high = (factor * value for value in (estimate.size, estimate.low, estimate.high))
+def _quoted(estimate: Estimate, factor: float, limit: float = math.inf) -> Quoted:
+    size, low, high = np.clip(factor * np.array([estimate.size, estimate.low, estimate.high]), -limit, limit)
     precision = max(
         _precision_for(abs(size) or size - low, DIGITS), _precision_for(size - low or abs(size), FEWER_DIGITS)
     )
