@@ -16,7 +16,7 @@ from sklearn.linear_model import LinearRegression
 import reporter
 from reporter import InputError
 from reporter.analysis.holding_up.comparison import hold_up
-from reporter.predict.saving.file import ModelFile
+from reporter.predict.saving.file import FORMAT, ModelFile
 from reporter.predict.saving.forms import FORMS
 from reporter.predict.saving.packing import Packer, unpack
 from reporter.table.read import read_table
@@ -127,7 +127,7 @@ def test_a_foreign_file_is_refused_and_runs_nothing(saved, tmp_path):
 
 
 def test_a_later_format_asks_for_an_upgrade(saved, tmp_path):
-    later = json.dumps({"kind": "reporter model", "format": 3})
+    later = json.dumps({"kind": "reporter model", "format": FORMAT + 1})
     path = edited(saved, tmp_path / "later", lambda name, content: later if name == "header.json" else content)
     with pytest.raises(InputError, match="later release"):
         reporter.load(path)

@@ -154,6 +154,14 @@ def test_printing_keeps_the_bars(browser, default_report, tmp_path):
     assert sum(box["height"] > 5 for box in filled) == page.locator("#summary .bar").count() > 2
 
 
+def test_printing_unfolds_the_passed_checks(browser, default_report, tmp_path):
+    page, _ = opened(browser, default_report, tmp_path)
+    detail = page.locator(".other-checks")
+    assert not detail.evaluate("list => list.checkVisibility()")
+    page.emulate_media(media="print")
+    assert detail.evaluate("list => list.checkVisibility()")
+
+
 def test_each_meaning_stands_beside_its_own_column_and_a_treatment_once_above(browser, tmp_path):
     frame = orchard().assign(**{f"x{number}": np.random.default_rng(number).normal(size=400) for number in range(36)})
     meanings = {f"x{number}": {"meaning": f"Sensor {number}"} for number in range(0, 36, 3)}

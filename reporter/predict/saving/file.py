@@ -20,7 +20,9 @@ from reporter.table.limits import check_size
 
 Stored = TypeVar("Stored")
 
-KIND, FORMAT = "reporter model", 2
+KIND = "reporter model"
+# Raised whenever earlier releases cannot read the file, so that they ask for an upgrade and do not call it damaged.
+FORMAT = 3
 HEADER, MODEL, ORIGIN, RECORD = "header.json", "model.json", "origin.json", "record.json"
 # Packing harder takes several times as long, and gains little. Hashes, which are the largest parts, do not pack at all.
 QUICKEST_PACKING = 1
