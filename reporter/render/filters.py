@@ -20,6 +20,8 @@ from reporter.screen.leak import Formula
 
 # An error this small beside the target's range is shown as zero.
 ROUNDING = 1e-10
+# A mean error under this share of the average miss lies beyond that figure's last digit.
+NO_BIAS = 0.001
 # Where money spans this much, a sum of two digits is shown without cents.
 LARGE_SUMS, TWO_DIGITS = 1000, (10, 100)
 # Letters on page one from which its type gets smaller, so that it stays one page.
@@ -40,6 +42,12 @@ def error(context: Context, value: float | None, signed: bool = False) -> str:
         return formats.with_unit(formats.to_precision(value, 1, signed), target.unit)
     is_rounding = value is not None and abs(value) < ROUNDING * span
     return formats.difference(0 if is_rounding else value, target.unit, signed)
+
+
+@pass_context
+def bias(context: Context, value: float, mae: float) -> str:
+    """A mean error that stands beside the same rows' average miss."""
+    return error(context, 0 if abs(value) < NO_BIAS * mae else value, signed=True)
 
 
 @pass_context
@@ -210,6 +218,7 @@ _ALL: list[Callable[..., Any]] = [
     precisely,
     size,
     with_headings_in_cells,
+    bias,
     error,
     formula,
     metric_in_a_sentence,

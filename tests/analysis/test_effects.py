@@ -155,6 +155,21 @@ def test_columns_that_measure_the_same_thing_also_get_their_joint_effect():
     assert "water: 1 more, with “gauge” moving along" in text_of(report)
 
 
+@pytest.mark.parametrize("slips", [1, 3, 20])
+def test_a_tie_with_a_few_slips_leaves_the_weightiest_input_its_effect(slips):
+    random = np.random.default_rng(slips)
+    schooling, experience = random.integers(8, 19, 600), random.integers(0, 40, 600)
+    frame = pd.DataFrame({"schooling": schooling, "experience": experience, "age": schooling + experience + 6})
+    frame.loc[: slips - 1, "age"] += 1
+    frame["pay"] = 1000 + 200 * schooling + 5 * experience + random.normal(0, 100, 600)
+    report = analysed(frame, "pay", models=RIDGE)
+    joint = effects_of(report)["schooling", None].joint
+    (moving,) = joint.columns
+    # Where age stays, a year more of schooling is a year less of experience.
+    assert joint.low < {"age": 200, "experience": 195}[moving] < joint.high < joint.low + 10
+    assert f"schooling: 1 more, with “{moving}” moving along" in text_of(report)
+
+
 def test_in_a_series_two_trends_make_no_effect():
     random = np.random.default_rng(1)
     frame = walks(stores=4, periods=100).assign(promo=random.integers(0, 2, 400))

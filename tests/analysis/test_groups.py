@@ -4,10 +4,12 @@ import re
 
 import numpy as np
 import pytest
+from markupsafe import Markup
 from pytest import approx
 
 from reporter.analysis.summary.root import summarise
 from reporter.render import formats
+from reporter.render.pages import report_html
 from tests.support import analysed, classified, customers, decisions, orchard, text_of, write_study
 
 RIDGE = {"names": ["ridge"]}
@@ -86,6 +88,14 @@ def test_the_largest_bias_is_that_of_the_table_under_it():
     table = text.split("Error and ranges by size of the estimate")[1].split("Target transform")[0]
     assert report.selected.headline.source == "test"
     assert max(re.findall(r"[+−]([\d.]+)", table), key=float) == largest
+
+
+def test_a_mean_error_beyond_the_last_digit_of_the_miss_reads_as_zero():
+    results = by_site(sites()).results
+    first, second, *_ = results.segments["site"]
+    nearly_even = [one.model_copy(update={"mae": 3.4, "bias": size}) for one, size in ((first, 8e-5), (second, 0.05))]
+    page = report_html(results.model_copy(update={"segments": {"site": nearly_even}}))
+    assert re.findall(r" 3\.40 (\S+)", Markup(page).striptags().split("in each segment")[1])[:2] == ["0", "+0.0500"]
 
 
 def test_one_heading_never_stands_for_two_training_scores(default_report):

@@ -28,7 +28,7 @@ class Estimate(Part):
 
 
 class JointEffect(Estimate):
-    """Of an amount, if the columns that measure much the same thing move along and are not held equal."""
+    """Of an amount, if the columns that are like it, or nearly tied to it, move along and are not held equal."""
 
     columns: list[str]
     percent: Estimate | None

@@ -15,6 +15,8 @@ from reporter.study.resolve import Resolved
 # A level that fewer entities have says nothing of new ones.
 FEWEST_ENTITIES = 3
 MOST_OVERLAPS = 3
+# At this variance inflation, holding all else equal makes an interval ten times as wide.
+NEARLY_TIED = 100
 # An amount whose standard deviation lies between these is quoted per unit, and any other per power of ten.
 PER_UNIT = (0.5, 100)
 # A date is quoted per year, month or day: the longest that its rows span twice.
@@ -82,11 +84,11 @@ class Describer:
 
     def _joint(self, place: int, output: int, step: float) -> JointEffect | None:
         terms, squares = self.fit.terms, self.fit.squares
-        alike = self.alike.get(terms[place].column, [])
+        companions = self.alike.get(terms[place].column) or self._least_of_its_near_tie(place)
         held = [
             at
             for at, term in enumerate(terms)
-            if term.column in alike and not term.only_adjusts and squares.is_determined[at]
+            if term.column in companions and not term.only_adjusts and squares.is_determined[at]
         ]
         if not held:
             return None
@@ -97,6 +99,15 @@ class Describer:
             percent=self._in_percent(step * weights),
             without_extremes=self._without_extremes(weights, output),
         )
+
+    def _least_of_its_near_tie(self, place: int) -> list[str]:
+        """Schooling cannot grow while both age and experience stay as they are, so the least weighty gives way."""
+        terms, squares = self.fit.terms, self.fit.squares
+        if squares.inflation(place) < NEARLY_TIED:
+            return []
+        less_weighty = [other for other in squares.overlapping(place) if place < other < len(terms)]
+        columns = [terms[other].column for other in sorted(less_weighty)]
+        return [name for name in columns if name != terms[place].column][-1:]
 
     def _without_extremes(self, weights: np.ndarray, output: int) -> Estimate | None:
         squares, (targets, _, residuals) = self.fit.squares, self.in_units

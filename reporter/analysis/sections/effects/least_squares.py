@@ -84,9 +84,13 @@ class LeastSquares:
         """By how much the coefficient would move without each row."""
         return weights * residuals / (1 - self.leverage)
 
+    def inflation(self, term: int) -> float:
+        """How many times its variance is what it would be if the other terms told nothing of it."""
+        return float(self.inverse[term, term] * self.gram[term, term])
+
     def overlapping(self, term: int) -> list[int]:
         """The terms that nearly tell this one, the closest first."""
-        if self.inverse[term, term] * self.gram[term, term] < LARGE_INFLATION:
+        if self.inflation(term) < LARGE_INFLATION:
             return []
         spreads = np.sqrt(self.inverse[term, term] * self.inverse.diagonal())
         closeness = pd.Series(np.abs(self.inverse[term]) / np.where(spreads > 0, spreads, np.inf)).drop(term)
