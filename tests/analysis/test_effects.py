@@ -170,6 +170,14 @@ def test_a_tie_with_a_few_slips_leaves_the_weightiest_input_its_effect(slips):
     assert f"schooling: 1 more, with “{moving}” moving along" in text_of(report)
 
 
+def test_a_column_that_would_not_loosen_a_near_tie_stays_equal():
+    frame = orchard().assign(gauge=lambda rows: rows.water + 0.2 * rows.wind + 0.1 * np.sin(rows.index))
+    frame["meter"] = frame.water + 0.1 * np.cos(frame.index)
+    joints = [effect.joint for effect in analysed(frame, models=RIDGE).effects if effect.joint]
+    assert [len(joint.columns) for joint in joints] == [2]
+    assert "wind" not in joints[0].columns
+
+
 def test_in_a_series_two_trends_make_no_effect():
     random = np.random.default_rng(1)
     frame = walks(stores=4, periods=100).assign(promo=random.integers(0, 2, 400))

@@ -6,7 +6,7 @@ import pandas as pd
 from reporter.analysis.results.effects import Effect, Estimate, JointEffect
 from reporter.analysis.results.selected import Importance
 from reporter.analysis.sections.effects.fit import TermsFit
-from reporter.analysis.sections.effects.least_squares import Solution
+from reporter.analysis.sections.effects.least_squares import LARGE_INFLATION, Solution
 from reporter.analysis.sections.values import can_be_shown, shown_output
 from reporter.grouping import grouped
 from reporter.study.expressions.parsing import parse
@@ -84,12 +84,7 @@ class Describer:
 
     def _joint(self, place: int, output: int, step: float) -> JointEffect | None:
         terms, squares = self.fit.terms, self.fit.squares
-        companions = self.alike.get(terms[place].column) or self._least_of_its_near_tie(place)
-        held = [
-            at
-            for at, term in enumerate(terms)
-            if term.column in companions and not term.only_adjusts and squares.is_determined[at]
-        ]
+        held = self._terms_of(self.alike.get(terms[place].column, [])) or self._least_of_its_near_tie(place)
         if not held:
             return None
         weights = squares.weights_of(place, without=held) / self.fit.spreads[place]
@@ -100,14 +95,23 @@ class Describer:
             without_extremes=self._without_extremes(weights, output),
         )
 
-    def _least_of_its_near_tie(self, place: int) -> list[str]:
-        """Schooling cannot grow while both age and experience stay as they are, so the least weighty gives way."""
+    def _terms_of(self, columns: list[str]) -> list[int]:
+        return [
+            place
+            for place, term in enumerate(self.fit.terms)
+            if term.column in columns and not term.only_adjusts and self.fit.squares.is_determined[place]
+        ]
+
+    def _least_of_its_near_tie(self, place: int) -> list[int]:
+        """Schooling cannot grow while age and experience both stay. The least weighty gives way, if that is enough."""
         terms, squares = self.fit.terms, self.fit.squares
         if squares.inflation(place) < NEARLY_TIED:
             return []
-        less_weighty = [other for other in squares.overlapping(place) if place < other < len(terms)]
-        columns = [terms[other].column for other in sorted(less_weighty)]
-        return [name for name in columns if name != terms[place].column][-1:]
+        last = max((other for other in squares.overlapping(place) if other < len(terms)), default=place)
+        if last < place or terms[last].column == terms[place].column:
+            return []
+        giving_way = self._terms_of([terms[last].column])
+        return giving_way if squares.inflation(place, without=giving_way) < LARGE_INFLATION else []
 
     def _without_extremes(self, weights: np.ndarray, output: int) -> Estimate | None:
         squares, (targets, _, residuals) = self.fit.squares, self.in_units

@@ -84,9 +84,10 @@ class LeastSquares:
         """By how much the coefficient would move without each row."""
         return weights * residuals / (1 - self.leverage)
 
-    def inflation(self, term: int) -> float:
+    def inflation(self, term: int, without: Sequence[int] = ()) -> float:
         """How many times its variance is what it would be if the other terms told nothing of it."""
-        return float(self.inverse[term, term] * self.gram[term, term])
+        weights = self.weights_of(term, without)
+        return float(weights @ weights * self.gram[term, term])
 
     def overlapping(self, term: int) -> list[int]:
         """The terms that nearly tell this one, the closest first."""
