@@ -107,7 +107,7 @@ class Describer:
         terms, squares = self.fit.terms, self.fit.squares
         if squares.inflation(place) < NEARLY_TIED:
             return []
-        last = max((other for other in squares.overlapping(place) if other < len(terms)), default=place)
+        last = max(self._close_terms(place), default=place)
         if last < place or terms[last].column == terms[place].column:
             return []
         giving_way = self._terms_of([terms[last].column])
@@ -136,11 +136,15 @@ class Describer:
         with np.errstate(over="ignore"):
             return Estimate(**{end: 100 * np.expm1(value) for end, value in in_logs})
 
+    def _close_terms(self, place: int) -> list[int]:
+        """Those that nearly tell this one, without a series' seasons, which come after the terms."""
+        return [other for other in self.fit.squares.overlapping(place) if other < len(self.fit.terms)]
+
     def _overlaps(self, place: int) -> list[str]:
         """The columns that are held equal, although they nearly tell this one or are tied to it by a formula."""
         terms = self.fit.terms
         column, in_the_fit = terms[place].column, {term.column for term in terms}
-        close = [terms[other].column for other in self.fit.squares.overlapping(place) if other < len(terms)]
+        close = [terms[other].column for other in self._close_terms(place)]
         tied = [*self.uses.get(column, []), *(name for name, used in self.uses.items() if column in used)]
         others = [name for name in dict.fromkeys([*tied, *close]) if name != column and name in in_the_fit]
         return others[:MOST_OVERLAPS]
